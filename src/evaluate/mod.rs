@@ -1,0 +1,1 @@
+//! Judging interpolators against the truth, and metrics against people.

@@ -1,0 +1,3 @@
+//! The `tweenpick` command.
+
+fn main() {}

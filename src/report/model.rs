@@ -1,0 +1,70 @@
+//! What a run found, slot by slot.
+
+use serde::{Deserialize, Serialize};
+
+use crate::score::{Kind, Metric, Motion, Score};
+
+/// What is known about a run before its first slot.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunInfo {
+    /// The original video.
+    pub source: InputInfo,
+    /// The renders, in the order of every [`InbetweenReport::candidates`].
+    pub renders: Vec<InputInfo>,
+    /// What the scores measure.
+    pub metric: Metric,
+    /// The source's width in pixels.
+    pub width: usize,
+    /// The source's height in pixels.
+    pub height: usize,
+    /// Whether inbetweens are built from regions of several candidates.
+    pub fused: bool,
+}
+
+/// One input of a run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct InputInfo {
+    /// Unique among the run's renders.
+    pub name: String,
+    /// As the user gave it; empty for the built-in inbetweener.
+    pub path: String,
+    /// A short hash of the content, which ties saved picks to it. A pipe has none.
+    pub fingerprint: Option<String>,
+}
+
+/// The gap between two source frames.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SlotReport {
+    /// The index of A among the source's frames.
+    pub slot: u64,
+    /// Whether anything moves.
+    pub kind: Kind,
+    /// Measured in moving slots only.
+    pub motion: Option<Motion>,
+    /// The output's frames in this slot, by rising phase.
+    pub inbetweens: Vec<InbetweenReport>,
+}
+
+/// One output frame between A and C.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InbetweenReport {
+    /// Where it lies in the slot, between 0 and 1.
+    pub phase: f64,
+    /// Its time in the output, in seconds.
+    pub time: f64,
+    /// The index of the picked candidate; none where the output repeats A.
+    pub picked: Option<usize>,
+    /// One per render.
+    pub candidates: Vec<CandidateReport>,
+}
+
+/// What one render offered for an inbetween.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CandidateReport {
+    /// The index among the render's decoded frames; none where it has no frame here.
+    pub render_frame: Option<u64>,
+    /// None where nothing was scored.
+    pub score: Option<Score>,
+    /// Its share of a fused inbetween, from 0 to 1.
+    pub share: Option<f32>,
+}

@@ -1,0 +1,1 @@
+//! ORB keypoints, as OpenCV computes them.

@@ -1,0 +1,8 @@
+//! The integration tests, in one binary so that they link once.
+
+mod builtin;
+mod evaluate;
+mod fmis;
+mod quality;
+mod reports;
+mod support;
