@@ -1,0 +1,3 @@
+//! Kernel timings.
+
+fn main() {}
