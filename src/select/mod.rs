@@ -1,1 +1,7 @@
 //! Picks and fusion.
+
+mod fusion;
+mod selector;
+
+pub use fusion::Fusion;
+pub use selector::{MEMORY, Selector};
