@@ -1,8 +1,12 @@
 //! Pure functions on planes of samples.
 
+pub mod filter;
+pub mod flow;
 pub mod matching;
 pub mod orb;
 mod plane;
+mod pyramid;
 pub mod simd;
 
 pub use plane::{Picture, PictureBuf, Plane, Sample, View};
+pub use pyramid::Pyramid;

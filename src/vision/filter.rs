@@ -1,0 +1,131 @@
+//! Halving, small blurs and resizing. Pictures are taken to continue with their edge samples.
+
+use fearless_simd::dispatch;
+
+use super::{Plane, View, simd};
+
+/// The mean of each 2×2 block. An odd size rounds up.
+pub fn halve(source: View<u8>) -> Plane<u8> {
+    let mut half = Plane::filled(source.width().div_ceil(2), source.height().div_ceil(2), 0);
+    dispatch!(simd::level(), _simd => {
+        for y in 0..half.height() {
+            let (top, bottom) = (source.row(2 * y), source.row((2 * y + 1).min(source.height() - 1)));
+            let ((top_pairs, top_rest), (bottom_pairs, bottom_rest)) = (top.as_chunks(), bottom.as_chunks());
+            let row = half.row_mut(y);
+            for ((mean, &top), &bottom) in row.iter_mut().zip(top_pairs).zip(bottom_pairs) {
+                let (top, bottom) = (u16::from_le_bytes(top), u16::from_le_bytes(bottom));
+                *mean = (((top & 255) + (top >> 8) + (bottom & 255) + (bottom >> 8) + 2) >> 2) as u8;
+            }
+            if let ([top], [bottom]) = (top_rest, bottom_rest) {
+                row[top_pairs.len()] = (u16::from(*top) + u16::from(*bottom)).div_ceil(2) as u8;
+            }
+        }
+    });
+    half
+}
+
+/// [`halve`], `times` over.
+pub fn shrink(source: View<u8>, times: usize) -> Plane<u8> {
+    if times == 0 { source.to_plane() } else { (1..times).fold(halve(source), |plane, _| halve(plane.view())) }
+}
+
+/// The 3×3 binomial blur (σ ≈ 0.7).
+pub fn soften(source: View<u8>) -> Plane<u8> {
+    let (width, height) = (source.width(), source.height());
+    let mut soft = Plane::filled(width, height, 0);
+    let mut sums = vec![0; width + 2];
+    dispatch!(simd::level(), _simd => {
+        for y in 0..height {
+            let (above, below) = (source.row(y.saturating_sub(1)), source.row((y + 1).min(height - 1)));
+            for (((sum, &above), &middle), &below) in sums[1..].iter_mut().zip(above).zip(source.row(y)).zip(below) {
+                *sum = u16::from(above) + 2 * u16::from(middle) + u16::from(below);
+            }
+            extend_edges(&mut sums, 1);
+            for (((out, left), middle), right) in soft.row_mut(y).iter_mut().zip(&sums).zip(&sums[1..]).zip(&sums[2..]) {
+                *out = ((left + 2 * middle + right + 8) >> 4) as u8;
+            }
+        }
+    });
+    soft
+}
+
+/// A Gaussian blur. Its cost grows with `sigma`, so shrink first for a wide one.
+pub fn blur(source: View<f32>, sigma: f32) -> Plane<f32> {
+    // Binomial weights need no `exp`, whose last bit differs between platforms.
+    let order = 2 * (2.0 * sigma * sigma).round() as usize;
+    let radius = (order / 2).min((2.5 * sigma).ceil() as usize);
+    let mut taps = vec![1.0; 2 * radius + 1];
+    for step in 1..=radius {
+        let tap = taps[radius + step - 1] * (order / 2 + 1 - step) as f32 / (order / 2 + step) as f32;
+        (taps[radius - step], taps[radius + step]) = (tap, tap);
+    }
+    let total: f32 = taps.iter().sum();
+    taps.iter_mut().for_each(|tap| *tap /= total);
+    convolve(source, &taps, &taps)
+}
+
+/// Filters with the odd-length kernel `across` along rows and `down` along columns.
+pub fn convolve(source: View<f32>, across: &[f32], down: &[f32]) -> Plane<f32> {
+    let (width, height) = (source.width(), source.height());
+    let mut filtered = Plane::filled(width, height, 0.0);
+    let margin = across.len() / 2;
+    let mut sums = vec![0.0; width + 2 * margin];
+    dispatch!(simd::level(), _simd => {
+        for y in 0..height {
+            sums.fill(0.0);
+            for (index, &tap) in down.iter().enumerate() {
+                let row = source.row((y + index).saturating_sub(down.len() / 2).min(height - 1));
+                add_scaled(&mut sums[margin..], row, tap);
+            }
+            extend_edges(&mut sums, margin);
+            for (index, &tap) in across.iter().enumerate() {
+                add_scaled(filtered.row_mut(y), &sums[index..], tap);
+            }
+        }
+    });
+    filtered
+}
+
+/// Bilinear resampling to another size, with every value multiplied by `gain`.
+pub fn resize(source: View<f32>, width: usize, height: usize, gain: f32) -> Plane<f32> {
+    let columns: Vec<_> = (0..width).map(|x| neighbours(x, width, source.width())).collect();
+    let mut wide = Plane::filled(width, source.height(), 0.0);
+    let mut resized = Plane::filled(width, height, 0.0);
+    dispatch!(simd::level(), _simd => {
+        for (y, row) in source.rows().enumerate() {
+            for (out, &(left, right, share)) in wide.row_mut(y).iter_mut().zip(&columns) {
+                *out = row[left] + (row[right] - row[left]) * share;
+            }
+        }
+        for y in 0..height {
+            let (above, below, share) = neighbours(y, height, source.height());
+            for ((out, above), below) in resized.row_mut(y).iter_mut().zip(wide.row(above)).zip(wide.row(below)) {
+                *out = (above + (below - above) * share) * gain;
+            }
+        }
+    });
+    resized
+}
+
+/// The two of `old` samples around sample `index` of `new` that span the same length, and the second one's share.
+pub(crate) fn neighbours(index: usize, new: usize, old: usize) -> (usize, usize, f32) {
+    let position = ((index as f32 + 0.5) * (old as f32 / new as f32) - 0.5).clamp(0.0, (old - 1) as f32);
+    let first = position as usize;
+    (first, (first + 1).min(old - 1), position - first as f32)
+}
+
+/// Fills `margin` samples at each end of `row` with the nearest sample between them.
+#[inline(always)]
+pub(crate) fn extend_edges<T: Copy>(row: &mut [T], margin: usize) {
+    let end = row.len() - margin;
+    let (first, last) = (row[margin], row[end - 1]);
+    row[..margin].fill(first);
+    row[end..].fill(last);
+}
+
+#[inline(always)]
+fn add_scaled(sums: &mut [f32], row: &[f32], tap: f32) {
+    for (sum, sample) in sums.iter_mut().zip(row) {
+        *sum += sample * tap;
+    }
+}
