@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 use super::Flow;
 use super::patches::{Patches, STEP, SUBLEVELS};
 use super::relax::LANES;
-use super::search::Grid;
+use super::search::{Grid, corners};
 use crate::vision::{Plane, simd::level};
 
 pub(super) fn densify(grid: &Grid, from: &Patches, to: &Patches) -> Flow {
@@ -25,7 +25,7 @@ fn spread<S: Simd>(simd: S, grid: &Grid, from: &Patches, to: &Patches) -> Flow {
     let mut band = Band::new(from, layout.width + 1);
     for row in 0..layout.height {
         for first in (0..layout.width).step_by(LANES) {
-            let [x, y] = grid.corners(simd, first, row);
+            let [x, y] = corners(grid.vector(simd, layout.index(first, row)), first, row);
             for column in first..layout.width.min(first + LANES) {
                 let [u, v] = grid.get(layout.index(column, row));
                 let difference = to.difference(from.template(simd, column, row), x[column - first], y[column - first]);
@@ -34,7 +34,8 @@ fn spread<S: Simd>(simd: S, grid: &Grid, from: &Patches, to: &Patches) -> Flow {
                     let sides = errors.unzip_low(errors).split().0.combine(errors.unzip_high(errors).split().0);
                     let (left, right) = sides.bitcast::<fearless_simd::i16x32<S>>().widen();
                     for (errors, cell) in [left, right].into_iter().zip(&mut cells[column..column + 2]) {
-                        let weight = errors.to_float::<f32x16<S>>().recip();
+                        let errors = errors.to_float::<f32x16<S>>();
+                        let weight = (errors * errors).recip();
                         *cell = [cell[0] + weight * u, cell[1] + weight * v, cell[2] + weight];
                     }
                 }

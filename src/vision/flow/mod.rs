@@ -1,5 +1,6 @@
 //! Dense optical flow: dense inverse search (Kroeger et al. 2016), regularised on its grid of patches.
 
+mod borrow;
 mod densify;
 mod field;
 mod patches;
@@ -66,10 +67,19 @@ impl Search {
     }
 }
 
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    static KNOBS: std::sync::OnceLock<Vec<(String, f32)>> = std::sync::OnceLock::new();
-    let knobs = KNOBS.get_or_init(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect()
-    });
-    knobs.iter().find(|(known, _)| known == name).map_or(default, |knob| knob.1)
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vision::{Plane, simd::same_on_every_level};
+
+    #[test]
+    fn every_simd_level_gives_the_same_flow() {
+        let picture =
+            |shift: usize| Plane::from_fn(97, 65, |x, y| (((x + shift * (y / 30)) / 5 * 37 + y / 7 * 91) % 251) as u8);
+        same_on_every_level(|| {
+            let [from, to] = [0, 3].map(|shift| Pyramid::new(picture(shift).view(), 0));
+            let flow = Search { preset: Preset::Thorough, level: 0 }.between(&from, &to);
+            (flow.warp(to.level(0)), flow.coverage(), flow.resized(50, 31), flow)
+        });
+    }
 }

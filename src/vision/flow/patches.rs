@@ -1,8 +1,8 @@
 //! 8×8 patches of a picture, and the sums that compare two of them.
 
-use fearless_simd::{dispatch, i16x32, i32x4, i32x16, prelude::*, u8x64, u16x32};
+use fearless_simd::{dispatch, f32x16, i16x32, i32x16, prelude::*, u8x64, u16x32};
 
-use super::relax::Layout;
+use super::relax::{LANES, Layout, store};
 use crate::vision::{View, simd};
 
 /// A patch's side, in pixels.
@@ -60,12 +60,16 @@ impl Patches {
             dispatch!(simd::level(), simd => {
                 let ones = [i16x32::splat(simd, 1); 2];
                 for row in 0..self.layout.height {
-                    for column in 0..self.layout.width {
-                        let [gx, gy] = self.gradients(simd, column, row);
-                        let [xx, xy, yy, x] = totals([dot(gx, gx), dot(gx, gy), dot(gy, gy), dot(gx, ones)]).to_array();
-                        let sums = [xx, xy, yy, x, dot(gy, ones).reduce_sum()];
-                        for (moment, sum) in moments.iter_mut().zip(sums) {
-                            moment[self.layout.index(column, row)] = sum as f32;
+                    for first in (0..self.layout.width).step_by(LANES) {
+                        let (mut products, mut plain) = (Sums::default(), [0.0; LANES]);
+                        for (lane, column) in (first..self.layout.width).take(LANES).enumerate() {
+                            let [gx, gy] = self.gradients(simd, column, row);
+                            products.set(lane, [dot(gx, gx), dot(gx, gy), dot(gy, gy), dot(gx, ones)]);
+                            plain[lane] = dot(gy, ones).reduce_sum() as f32;
+                        }
+                        let [xx, xy, yy, x] = products.vectors(simd);
+                        for (moment, sums) in moments.iter_mut().zip([xx, xy, yy, x, plain.simd_into(simd)]) {
+                            store(sums, moment, self.layout.index(first, row));
                         }
                     }
                 }
@@ -147,11 +151,29 @@ pub(super) fn dot<S: Simd>(a: Patch<S>, b: Patch<S>) -> i32x16<S> {
     a[0].pairwise_dot_product(b[0]) + a[1].pairwise_dot_product(b[1])
 }
 
-/// Finishes four sums at once.
-#[inline(always)]
-pub(super) fn totals<S: Simd>([a, b, c, d]: [i32x16<S>; 4]) -> i32x4<S> {
-    let (ac, bd) = (a.zip_low(c) + a.zip_high(c), b.zip_low(d) + b.zip_high(d));
-    let (low, high) = (ac.zip_low(bd) + ac.zip_high(bd)).split();
-    let (low, high) = (low + high).split();
-    low + high
+/// Four sums for each patch of a vector.
+#[derive(Default)]
+pub(super) struct Sums([[i32; 4]; LANES]);
+
+impl Sums {
+    /// Finishes one patch's partial sums, all four at once.
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, lane: usize, [a, b, c, d]: [i32x16<S>; 4]) {
+        let (ac, bd) = (a.zip_low(c) + a.zip_high(c), b.zip_low(d) + b.zip_high(d));
+        let (low, high) = (ac.zip_low(bd) + ac.zip_high(bd)).split();
+        let (low, high) = (low + high).split();
+        self.0[lane % LANES] = (low + high).into();
+    }
+
+    /// Each of the four sums, with a lane per patch.
+    #[inline(always)]
+    pub fn vectors<S: Simd>(&self, simd: S) -> [f32x16<S>; 4] {
+        let mut quarters = [f32x16::splat(simd, 0.0); 4];
+        for (quarter, sums) in quarters.iter_mut().zip(self.0.as_flattened().chunks(LANES)) {
+            *quarter = i32x16::from_slice(simd, sums).to_float();
+        }
+        let (front, back) = (quarters[0].deinterleave(quarters[1]), quarters[2].deinterleave(quarters[3]));
+        let ((a, c), (b, d)) = (front.0.deinterleave(back.0), front.1.deinterleave(back.1));
+        [a, b, c, d]
+    }
 }

@@ -70,7 +70,9 @@ impl System {
                 for (ties, step, end) in [(&mut self.right, 1, width - 1), (&mut self.down, stride, below)] {
                     let du = load(simd, u, at + step) - load(simd, u, at);
                     let dv = load(simd, v, at + step) - load(simd, v, at);
-                    let tie = f32x16::splat(simd, stiffness) / (du * du + dv * dv + slack * slack).sqrt();
+                    let squared = du * du + dv * dv;
+                    // The second term lets go across the edge of a moving object.
+                    let tie = f32x16::splat(simd, stiffness) / ((squared + slack * slack).sqrt() + squared * 0.5);
                     store(ramp(simd, x).simd_lt(end as f32).select(tie, zero), ties, at);
                 }
             }

@@ -1,1 +1,5 @@
-//! Tests: builtin.
+//! Tests of the flow, the drawing analyses and the built-in inbetweener.
+
+mod filters;
+mod flow;
+mod scene;
