@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 
 use super::patches::{Patches, Sums, dot};
 use super::relax::{LANES, ramp, store};
-use super::search::{Grid, Motions, corners, mean_square};
+use super::search::{Grid, Motions, corners, inside, mean_square};
 
 /// An offer this close to a patch's own motion, in pixels, is left to descent.
 const SAME: f32 = 0.8;
@@ -55,6 +55,8 @@ pub(super) fn borrow<S: Simd>(
                 open |= distance(offer, own).simd_ge(SAME);
             }
             open &= columns.simd_lt(layout.width as f32);
+            // A patch that has left the picture would only be lured back by a chance likeness.
+            open &= inside(to, corners(own, first, row)).simd_gt(0.0);
             if !open.any_true() {
                 continue;
             }

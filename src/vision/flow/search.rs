@@ -128,6 +128,14 @@ pub(super) fn corners<S: Simd>([u, v]: Motions<S>, column: usize, row: usize) ->
     [(x * SUBPIXELS as f32 + 0.5).to_int(), (y * SUBPIXELS as f32 + 0.5).to_int()]
 }
 
+/// From 1 for a patch within the picture to 0 for one half out of it, where repeated edge pixels say nothing.
+#[inline(always)]
+pub(super) fn inside<S: Simd>(picture: &Patches, [x, y]: [i32x16<S>; 2]) -> f32x16<S> {
+    let [right, bottom] = [picture.width, picture.height].map(|length| (length as i32 - SIDE as i32) * SUBPIXELS);
+    let outside = (-x).max(x - right).max(-y).max(y - bottom).to_float::<f32x16<S>>();
+    (outside * (-2.0 / (SIDE as f32 * SUBPIXELS as f32)) + 1.0).max(0.0).min(1.0)
+}
+
 /// The mean squared difference in grey levels, from the sums of a patch's squared and plain differences.
 #[inline(always)]
 pub(super) fn mean_square<S: Simd>(squares: f32x16<S>, sum: f32x16<S>) -> f32x16<S> {
@@ -156,12 +164,8 @@ fn descend<S: Simd>(simd: S, grid: &mut Grid, from: &Patches, to: &Patches, syst
             let (gx, gy) = (load(simd, &moments[3], at), load(simd, &moments[4], at));
             let (mean_x, mean_y) = (gx * (FORGIVEN / AREA), gy * (FORGIVEN / AREA));
 
+            let weight = inside(to, [x, y]) * (0.25 / AREA) / (mean_square(squares, d) + NOISE * NOISE).sqrt();
             let (x, y) = (x.to_float::<f32x16<S>>() / SUBPIXELS as f32, y.to_float::<f32x16<S>>() / SUBPIXELS as f32);
-            // A patch that has left the picture is compared with repeated edge pixels, which say nothing.
-            let outside =
-                (-x).max(x + (SIDE as f32 - to.width as f32)).max(-y).max(y + (SIDE as f32 - to.height as f32));
-            let trust = (-outside * 0.25 + 1.0).max(0.0).min(1.0);
-            let weight = trust * (0.25 / AREA) / (mean_square(squares, d) + NOISE * NOISE).sqrt();
             let slope = weight * (2.0 / SUBLEVELS);
             system.observe(
                 at,
