@@ -2,7 +2,7 @@
 
 use fearless_simd::dispatch;
 
-use super::{Plane, View, simd};
+use super::{Picture, Plane, View, simd};
 
 /// The mean of each 2×2 block. An odd size rounds up.
 pub fn halve(source: View<u8>) -> Plane<u8> {
@@ -27,6 +27,36 @@ pub fn halve(source: View<u8>) -> Plane<u8> {
 /// [`halve`], `times` over.
 pub fn shrink(source: View<u8>, times: usize) -> Plane<u8> {
     if times == 0 { source.to_plane() } else { (1..times).fold(halve(source), |plane, _| halve(plane.view())) }
+}
+
+/// Luma, Cb and Cr, all at the size of the luma halved `level` times.
+pub fn channels(picture: Picture, level: usize) -> [Plane<u8>; 3] {
+    let luma = shrink(picture.luma, level);
+    let (width, height) = (luma.width(), luma.height());
+    let [blue, red] = picture.chroma.map(|chroma| {
+        let fits = |times: &usize| {
+            chroma.width().div_ceil(1 << times) >= width && chroma.height().div_ceil(1 << times) >= height
+        };
+        let chroma = shrink(chroma, (1..=level).take_while(fits).count());
+        if (chroma.width(), chroma.height()) == (width, height) {
+            return chroma;
+        }
+        resize(chroma.view().map(f32::from).view(), width, height, 1.0).view().map(|sample| (sample + 0.5) as u8)
+    });
+    [luma, blue, red]
+}
+
+/// A copy with the edge samples repeated `margin` times all around, and `spare` more times on the right.
+pub(crate) fn pad<T: Copy>(source: View<T>, margin: usize, spare: usize) -> Plane<T> {
+    let (width, height) = (source.width() + 2 * margin + spare, source.height() + 2 * margin);
+    let mut samples = Vec::with_capacity(width * height);
+    for y in 0..height {
+        let row = source.row(y.saturating_sub(margin).min(source.height() - 1));
+        samples.extend(std::iter::repeat_n(row[0], margin));
+        samples.extend_from_slice(row);
+        samples.extend(std::iter::repeat_n(row[row.len() - 1], margin + spare));
+    }
+    Plane::from_vec(width, height, samples)
 }
 
 /// The 3×3 binomial blur (σ ≈ 0.7).

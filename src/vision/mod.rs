@@ -1,5 +1,6 @@
 //! Pure functions on planes of samples.
 
+pub mod drawing;
 pub mod filter;
 pub mod flow;
 pub mod matching;

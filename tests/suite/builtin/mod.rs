@@ -1,5 +1,6 @@
 //! Tests of the flow, the drawing analyses and the built-in inbetweener.
 
+mod drawing;
 mod filters;
 mod flow;
 mod scene;
