@@ -32,9 +32,9 @@ pub(super) struct Corner {
 #[simd]
 pub(super) fn strongest<S: Simd>(simd: S, plane: View<u8>, wanted: usize) -> Vec<Corner> {
     let lanes = S::u8s::LEN;
-    // One more pixel all round is measured, since it can suppress its neighbour. The last vector of a row runs on
-    // into the next row, and what it finds there is dropped.
-    let (left, right) = (MARGIN - 1, plane.width() - MARGIN);
+    // One more pixel all round is measured, since it can suppress its neighbour. Vectors are aligned with the row,
+    // so the first and last reach into other rows; what they find outside the margin is dropped.
+    let (left, right) = ((MARGIN - 1) / lanes * lanes, plane.width() - MARGIN);
     let vectors = (right + 1 - left).div_ceil(lanes);
     let mut rows: [Strengths; 3] = std::array::from_fn(|_| Strengths::new(vectors, lanes));
     let mut best = Best::new(wanted);
@@ -86,23 +86,23 @@ impl Strengths {
             S::u8s::splat(simd, 0).store_slice(&mut self.values[start + 1..][..lanes]);
         }
         let length = self.starts.len() * lanes;
-        let line = |(x, y): (usize, usize)| samples[y * stride + x..][..length].chunks_exact(lanes);
-        let opposite = |index: usize| line(CIRCLE[index]).zip(line(CIRCLE[index + 8]));
-        let lines = line((3, 3)).zip(opposite(0).zip(opposite(2))).zip(opposite(4).zip(opposite(6)));
+        let line = |(x, y): (usize, usize)| &samples[y * stride + x..][..length];
+        let centre = line((3, 3));
+        let upright = [line(CIRCLE[0]), line(CIRCLE[8]), line(CIRCLE[4]), line(CIRCLE[12])];
+        let slanted = [line(CIRCLE[2]), line(CIRCLE[10]), line(CIRCLE[6]), line(CIRCLE[14])];
 
-        // An arc of nine holds one of any two opposite pixels, which bounds the strength cheaply. Listing the vectors
-        // that pass, rather than branching on each, spares the mispredictions.
+        // Listing the vectors that pass a test, rather than branching on each, spares the mispredictions.
+        let mut passed = 0;
+        for index in 0..self.starts.len() {
+            self.starts[passed] = index * lanes;
+            passed += usize::from(bound(simd, centre, upright, index * lanes).simd_ge(threshold).any_true());
+        }
         let mut count = 0;
-        for (index, ((centre, (first, second)), (third, fourth))) in lines.enumerate() {
-            let (mut bright, mut dark) = (S::u8s::splat(simd, 255), S::u8s::splat(simd, 0));
-            for (one, other) in [first, second, third, fourth] {
-                let (one, other) = (S::u8s::from_slice(simd, one), S::u8s::from_slice(simd, other));
-                (bright, dark) = (bright.min(one.max(other)), dark.max(one.min(other)));
-            }
-            self.starts[count] = index * lanes;
-            count += usize::from(
-                contrast::<S>(S::u8s::from_slice(simd, centre), bright, dark).simd_ge(threshold).any_true(),
-            );
+        for index in 0..passed {
+            let start = self.starts[index];
+            self.starts[count] = start;
+            let bound = bound(simd, centre, upright, start).min(bound(simd, centre, slanted, start));
+            count += usize::from(bound.simd_ge(threshold).any_true());
         }
         self.count = count;
 
@@ -110,6 +110,18 @@ impl Strengths {
             strength(simd, &samples[start..], stride).store_slice(&mut self.values[start + 1..][..lanes]);
         }
     }
+}
+
+/// A cheap upper bound on the strengths from `start` on: an arc of nine holds one of any two opposite pixels.
+#[inline(always)]
+fn bound<S: Simd>(simd: S, centre: &[u8], opposites: [&[u8]; 4], start: usize) -> S::u8s {
+    let centre = S::u8s::from_slice(simd, &centre[start..start + S::u8s::LEN]);
+    let mut pixels = [centre; 4];
+    for (pixel, line) in pixels.iter_mut().zip(opposites) {
+        *pixel = S::u8s::from_slice(simd, &line[start..start + S::u8s::LEN]);
+    }
+    let [a, b, c, d] = pixels;
+    contrast::<S>(centre, a.max(b).min(c.max(d)), a.min(b).max(c.min(d)))
 }
 
 #[inline(always)]

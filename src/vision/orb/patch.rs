@@ -136,11 +136,9 @@ impl Blur {
             let mut window = [f32x16::splat(simd, 0.0); 7];
             for y in 0..SIDE + 6 {
                 let row = &patch_row::<STRIDE>(plane, corner, REACH + 3, y)[x..x + 16];
-                let next = f32x16::from_fn(
-                    simd,
-                    #[inline(always)]
-                    |lane| f32::from(row[lane]),
-                );
+                let (low, high) = u8x16::from_slice(simd, row).widen();
+                let (low, high) = low.combine(high).widen();
+                let next = low.combine(high).cast_signed().to_float();
                 window = [window[1], window[2], window[3], window[4], window[5], window[6], next];
                 if let Some(y) = y.checked_sub(6) {
                     gaussian(window).store_slice(&mut self.down[y * STRIDE + x..][..16]);
