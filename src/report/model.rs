@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::score::{Kind, Metric, Motion, Score};
+use crate::score::{Difficulty, Kind, Metric, Motion, NEEDS_A_LOOK_BELOW, Score};
 
 /// What is known about a run before its first slot.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,4 +67,58 @@ pub struct CandidateReport {
     pub score: Option<Score>,
     /// Its share of a fused inbetween, from 0 to 1.
     pub share: Option<f32>,
+}
+
+impl InputInfo {
+    /// The fingerprint as tables hold it. The prefix stops a spreadsheet from reading it as a number.
+    pub(super) fn id(&self) -> Option<String> {
+        self.fingerprint.as_ref().map(|fingerprint| format!("id-{}", fingerprint.to_lowercase()))
+    }
+}
+
+impl InbetweenReport {
+    /// The pick's score or, where A is repeated instead, the best that was offered.
+    pub fn outcome(&self) -> Option<f32> {
+        match self.picked {
+            Some(picked) => Some(self.candidates.get(picked)?.score.as_ref()?.value),
+            None => self.contenders().first().copied(),
+        }
+    }
+
+    /// The scores of the candidates that move, best first.
+    pub(super) fn contenders(&self) -> Vec<f32> {
+        let scores = self.candidates.iter().filter_map(|candidate| candidate.score.as_ref());
+        let mut values: Vec<_> = scores.filter(|score| !score.frozen).map(|score| score.value).collect();
+        values.sort_by(|a, b| b.total_cmp(a));
+        values
+    }
+
+    /// Whether a moving slot got a poor inbetween here, a frozen one, or none.
+    pub(super) fn needs_a_look(&self, metric: Metric) -> bool {
+        let Some(pick) = self.picked.and_then(|picked| self.candidates.get(picked)) else { return true };
+        pick.score.as_ref().is_some_and(|score| score.frozen || look_below(metric).is_some_and(|low| score.value < low))
+    }
+}
+
+/// The score under which a pick needs a look. Only coherence has a fixed scale.
+pub(super) fn look_below(metric: Metric) -> Option<f32> {
+    (metric == Metric::Coherence).then_some(NEEDS_A_LOOK_BELOW)
+}
+
+/// The word for a kind in tables.
+pub(super) fn kind_name(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Moving => "moving",
+        Kind::Still => "still",
+        Kind::Cut => "cut",
+    }
+}
+
+/// The word for a difficulty in tables.
+pub(crate) fn difficulty_name(difficulty: Difficulty) -> &'static str {
+    match difficulty {
+        Difficulty::Easy => "easy",
+        Difficulty::Medium => "medium",
+        Difficulty::Hard => "hard",
+    }
 }
