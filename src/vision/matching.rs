@@ -58,3 +58,30 @@ fn match_all<S: Simd>(simd: S, from: &[Descriptor], to: &[Descriptor]) -> Vec<Op
         |index: usize, nearest: usize| (backward[nearest / lanes][nearest % lanes] & INDEX_MASK) as usize == index;
     forward.into_iter().enumerate().map(|(index, nearest)| returns(index, nearest).then_some(nearest)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vision::{simd::same_on_every_level, testing::noise};
+
+    fn nearest(one: &Descriptor, among: &[Descriptor]) -> Option<usize> {
+        let distance = |other: &Descriptor| one.iter().zip(other).map(|(x, y)| (x ^ y).count_ones()).sum::<u32>();
+        (0..among.len()).min_by_key(|&index| distance(&among[index]))
+    }
+
+    #[test]
+    fn matches_are_those_of_a_plain_search_ties_included() {
+        let descriptors = |count, seed| -> Vec<Descriptor> {
+            let bits = noise(8, count, seed);
+            bits.view().rows().map(|row| std::array::from_fn(|i| u32::from(row[i] & 3) << (4 * i))).collect()
+        };
+        for (from, to) in [(0, 3), (3, 0), (1, 1), (40, 17), (16, 64), (203, 199)] {
+            let (from, to) = (descriptors(from, 1), descriptors(to, 2));
+            let mutual = |index: usize| {
+                nearest(&from[index], &to).filter(|&to_index| nearest(&to[to_index], &from) == Some(index))
+            };
+            assert_eq!(same_on_every_level(|| mutual_nearest(&from, &to)), Vec::from_iter((0..from.len()).map(mutual)));
+        }
+        assert_eq!(mutual_nearest(&[[0; 8]], &[[u32::MAX; 8]]), [Some(0)]);
+    }
+}

@@ -8,6 +8,8 @@ pub mod orb;
 mod plane;
 mod pyramid;
 pub mod simd;
+#[cfg(test)]
+pub(crate) mod testing;
 
 pub use plane::{Picture, PictureBuf, Plane, Sample, View};
 pub use pyramid::Pyramid;

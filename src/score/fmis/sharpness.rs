@@ -73,3 +73,22 @@ fn responses<S: Simd>(simd: S, [above, row, below]: [&[u8]; 3], x: usize) -> [S:
     }
     [even.abs(), odd.abs()]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vision::{simd::same_on_every_level, testing::noise};
+
+    #[test]
+    fn every_width_gives_the_plain_sum() {
+        for (width, height) in (1..140).map(|width| (width, 1 + width % 4)) {
+            let plane = noise(width, height, 3);
+            let response = |x, y| {
+                let corners = neighbours(x, width).map(|x| neighbours(y, height).map(|y| f64::from(plane.at(x, y))));
+                (2.0 * corners.as_flattened().iter().sum::<f64>() - 8.0 * f64::from(plane.at(x, y))).abs()
+            };
+            let total: f64 = (0..width * height).map(|index| response(index % width, index / width)).sum();
+            assert_eq!(same_on_every_level(|| mean_laplacian(plane.view())), total / (width * height) as f64);
+        }
+    }
+}

@@ -102,3 +102,36 @@ fn add_level<S: Simd>(simd: S, plane: View<u8>, level: usize, features: &mut Fea
         features.descriptors.push(blur.describe(simd, plane, corner, angle));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vision::Plane;
+    use crate::vision::{simd::same_on_every_level, testing::noise};
+
+    #[test]
+    fn every_level_and_size_agrees() {
+        for (width, height) in [(1, 1), (62, 200), (63, 63), (97, 65), (76, 500), (127, 76), (513, 401)] {
+            let plane = noise(width, height, 1);
+            let found = same_on_every_level(|| detect(plane.view())).keypoints.len();
+            assert!(width * height < 100_000 || found >= 500);
+            assert!(width.min(height) > 62 || found == 0);
+        }
+    }
+
+    #[test]
+    fn what_lies_beside_a_view_changes_nothing() {
+        let plane = noise(400, 300, 2);
+        let inner = plane.view().crop(13, 7, 301, 293);
+        assert_eq!(detect(inner), detect(inner.to_plane().view()));
+    }
+
+    #[test]
+    fn ties_are_kept_up_to_a_limit() {
+        let on_full_size = |side| {
+            let dots = Plane::from_fn(side, side, |x, y| if x % 8 == 0 && y % 8 == 0 { 255 } else { 0 });
+            detect(dots.view()).keypoints.iter().filter(|keypoint| keypoint.level == 0).count()
+        };
+        assert_eq!([on_full_size(220), on_full_size(600)], [20 * 20, MOST_PER_LEVEL]);
+    }
+}
