@@ -28,6 +28,9 @@ impl CsvReport {
     pub fn push(&mut self, run: &RunInfo, slot: &SlotReport, shot: usize) -> Result<()> {
         for inbetween in &slot.inbetweens {
             for (index, (candidate, render)) in inbetween.candidates.iter().zip(&run.renders).enumerate() {
+                if render.standby && !inbetween.uses(index) {
+                    continue;
+                }
                 let score = candidate.score.as_ref();
                 self.table
                     .value(slot.slot)

@@ -17,7 +17,7 @@ pub(crate) use model::difficulty_name;
 pub use model::{CandidateReport, InbetweenReport, InputInfo, RunInfo, SlotReport};
 pub use picks::{Pick, Picks};
 pub use summary::{Best, Group, Lowest, RenderStats, Shot, Stats, Summary};
-pub use writer::{Format, Reports};
+pub use writer::{Reports, check_extension, wants_pictures};
 
 /// The version of the CSV and JSON formats. Adding a column or a key does not change it.
 pub const VERSION: u64 = 1;

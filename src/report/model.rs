@@ -30,6 +30,9 @@ pub struct InputInfo {
     pub path: String,
     /// A short hash of the content, which ties saved picks to it. A pipe has none.
     pub fingerprint: Option<String>,
+    /// Whether it only fills in for the other renders. Reports show it only where it is scored or picked.
+    #[serde(default)]
+    pub standby: bool,
 }
 
 /// The gap between two source frames.
@@ -83,6 +86,11 @@ impl InbetweenReport {
             Some(picked) => Some(self.candidates.get(picked)?.score.as_ref()?.value),
             None => self.contenders().first().copied(),
         }
+    }
+
+    /// Whether the candidate with this index is scored or picked.
+    pub(super) fn uses(&self, render: usize) -> bool {
+        self.picked == Some(render) || self.candidates.get(render).is_some_and(|candidate| candidate.score.is_some())
     }
 
     /// The scores of the candidates that move, best first.

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 
 /// The kinds of report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+enum Format {
     /// A table, for spreadsheets and scripts.
     Csv,
     /// Everything that was measured, for programs.
@@ -22,7 +22,7 @@ pub enum Format {
 
 impl Format {
     /// The format that a path's extension asks for.
-    pub fn of(path: &Path) -> Result<Self> {
+    fn of(path: &Path) -> Result<Self> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("csv") => Ok(Self::Csv),
             Some("json") => Ok(Self::Json),
@@ -30,6 +30,16 @@ impl Format {
             _ => Err(Error::Settings(format!("{}: a report's name must end in .csv, .json or .html", path.display()))),
         }
     }
+}
+
+/// Refuses a path whose extension names no format.
+pub fn check_extension(path: &Path) -> Result<()> {
+    Format::of(path).map(drop)
+}
+
+/// Whether any of these reports shows pictures, and so needs a [`super::Gallery`].
+pub fn wants_pictures(paths: &[PathBuf]) -> bool {
+    paths.iter().any(|path| matches!(Format::of(path), Ok(Format::Html)))
 }
 
 enum Writer {

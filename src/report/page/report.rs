@@ -14,7 +14,23 @@ use crate::report::table::as_text;
 use crate::report::{InputInfo, RunInfo, SlotPictures, SlotReport, Summary, VERSION, round};
 use crate::score::{Difficulty, Kind, Metric};
 
-const SCRIPTS: &[&str] = &[include_str!("app/main.js")];
+const SCRIPTS: &[&str] = &[
+    include_str!("app/clip.js"),
+    include_str!("app/state.js"),
+    include_str!("app/words.js"),
+    include_str!("app/lists.js"),
+    include_str!("app/answer.js"),
+    include_str!("app/buckets.js"),
+    include_str!("app/chart.js"),
+    include_str!("app/timeline.js"),
+    include_str!("app/frames.js"),
+    include_str!("app/flip.js"),
+    include_str!("app/viewer.js"),
+    include_str!("app/groups.js"),
+    include_str!("app/save.js"),
+    include_str!("app/keys.js"),
+    include_str!("app/main.js"),
+];
 
 /// The rows go into the page in blocks of about this many numbers.
 const BLOCK: usize = 1 << 16;
@@ -91,7 +107,7 @@ impl PageReport {
             })?;
             self.page.data(&format!("slot-{number}"), &json!({ "report": slot, "pictures": numbered }))?;
         }
-        let input = |input: &InputInfo| json!({ "name": input.name, "path": input.path, "cell": as_text(&input.name), "id": input.id() });
+        let input = |input: &InputInfo| json!({ "name": input.name, "path": input.path, "cell": as_text(&input.name), "id": input.id(), "standby": input.standby });
         let about = json!({
             "version": VERSION,
             "source": input(&run.source),

@@ -16,7 +16,7 @@ pub(super) use tally::Tally;
 pub struct Summary {
     /// What the scores measure.
     pub metric: Metric,
-    /// The renders' names, in the order of every [`Group::renders`].
+    /// The renders' names, in the order of every [`Group::renders`]. A standby that was never used is left out.
     pub renders: Vec<String>,
     /// The number of slots.
     pub slots: u64,

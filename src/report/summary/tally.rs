@@ -12,6 +12,9 @@ const LEAST_COVERAGE: f64 = 0.8;
 pub(in crate::report) struct Tally {
     /// The counts so far. Its groups are filled in at the end.
     summary: Summary,
+    standby: Vec<bool>,
+    /// How many renders are listed: standby ones at the end are left out until they are used.
+    listed: usize,
     overall: GroupTally,
     by_difficulty: BTreeMap<Difficulty, GroupTally>,
     /// The open shot, with its first and last slots.
@@ -34,7 +37,9 @@ impl Tally {
             by_difficulty: BTreeMap::new(),
             by_shot: Vec::new(),
         };
-        Self { summary, overall, by_difficulty: BTreeMap::new(), shot: None }
+        let standby: Vec<_> = run.renders.iter().map(|render| render.standby).collect();
+        let listed = standby.iter().rposition(|standby| !standby).map_or(0, |last| last + 1);
+        Self { summary, standby, listed, overall, by_difficulty: BTreeMap::new(), shot: None }
     }
 
     /// Returns the number of the slot's shot, from 0.
@@ -45,6 +50,8 @@ impl Tally {
         *last_slot = slot.slot;
         let number = summary.by_shot.len();
         summary.slots += 1;
+        let is_used = |&render: &usize| slot.inbetweens.iter().any(|inbetween| inbetween.uses(render));
+        self.listed = (self.listed..self.standby.len()).rfind(is_used).map_or(self.listed, |last| last + 1);
         match slot.kind {
             Kind::Still => summary.stills += 1,
             Kind::Cut => {
@@ -77,12 +84,18 @@ impl Tally {
 
     pub fn finish(mut self) -> Summary {
         self.close_shot();
-        Summary {
-            best: self.overall.best(),
+        let mut summary = Summary {
+            best: self.overall.best(&self.standby),
             overall: self.overall.group(),
             by_difficulty: self.by_difficulty.iter().map(|(&level, tally)| (level, tally.group())).collect(),
             ..self.summary
+        };
+        summary.renders.truncate(self.listed);
+        let shots = summary.by_shot.iter_mut().map(|shot| &mut shot.group);
+        for group in shots.chain(summary.by_difficulty.values_mut()).chain([&mut summary.overall]) {
+            group.renders.truncate(self.listed);
         }
+        summary
     }
 }
 
@@ -133,9 +146,9 @@ impl GroupTally {
         }
     }
 
-    fn best(&self) -> Option<Best> {
-        let fullest = self.renders.iter().map(|tally| tally.compared).max().filter(|&compared| compared > 0)?;
-        let eligible = self.renders.iter().enumerate();
+    fn best(&self, standby: &[bool]) -> Option<Best> {
+        let eligible = self.renders.iter().enumerate().filter(|&(render, _)| !standby[render]);
+        let fullest = eligible.clone().map(|(_, tally)| tally.compared).max().filter(|&compared| compared > 0)?;
         eligible
             .filter(|(_, tally)| tally.compared as f64 >= LEAST_COVERAGE * fullest as f64)
             .map(|(render, tally)| Best { render, gain: round(tally.shortfall / tally.compared as f64, 3) })
