@@ -1,35 +1,36 @@
-//! The JSON report: the run, then a line per slot, then the summary.
+//! JSON reports: the run, then a line per slot or case, then the summary.
 
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{RunInfo, SlotReport, Summary, VERSION};
+use super::VERSION;
 use crate::error::{InFile, Result};
 use crate::pending::PendingFile;
 
-pub(super) struct JsonReport {
+pub(crate) struct JsonReport {
     file: BufWriter<PendingFile>,
     path: PathBuf,
     before_slot: &'static str,
 }
 
 impl JsonReport {
-    pub fn create(path: &Path, run: &RunInfo, overwrite: bool) -> Result<Self> {
+    /// Starts a file of this `format`, whose entries will be listed under the key `list`.
+    pub fn create(path: &Path, format: &str, list: &str, run: &impl Serialize, overwrite: bool) -> Result<Self> {
         let file = BufWriter::new(PendingFile::create(path, overwrite)?);
         let mut report = Self { file, path: path.to_owned(), before_slot: "\n" };
-        report.write(&format!("{{\"format\":\"tweenpick-report\",\"version\":{VERSION},\n\"run\":"), run)?;
-        report.file.write_all(b",\n\"slots\":[").in_file(path)?;
+        report.write(&format!("{{\"format\":\"{format}\",\"version\":{VERSION},\n\"run\":"), run)?;
+        write!(report.file, ",\n\"{list}\":[").in_file(path)?;
         Ok(report)
     }
 
-    pub fn push(&mut self, slot: &SlotReport) -> Result<()> {
+    pub fn push(&mut self, slot: &impl Serialize) -> Result<()> {
         let before = std::mem::replace(&mut self.before_slot, ",\n");
         self.write(before, slot)
     }
 
-    pub fn finish(mut self, summary: &Summary) -> Result<()> {
+    pub fn finish(mut self, summary: &impl Serialize) -> Result<()> {
         self.write("\n],\n\"summary\":", summary)?;
         self.file.write_all(b"}\n").in_file(&self.path)?;
         self.file.into_inner().in_file(&self.path)?.commit()

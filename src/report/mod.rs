@@ -3,7 +3,7 @@
 mod colours;
 mod csv;
 mod gallery;
-mod json;
+pub(crate) mod json;
 mod model;
 pub(crate) mod page;
 mod picks;
@@ -13,9 +13,10 @@ mod writer;
 
 pub use colours::Colours;
 pub use gallery::{CandidateFrame, Gallery, SlotFrames, SlotPictures};
-pub(crate) use model::difficulty_name;
 pub use model::{CandidateReport, InbetweenReport, InputInfo, RunInfo, SlotReport};
+pub(crate) use model::{difficulty_name, kind_name};
 pub use picks::{Pick, Picks};
+pub(crate) use summary::display::{printable, some, write_table};
 pub use summary::{Best, Group, Lowest, RenderStats, Shot, Stats, Summary};
 pub use writer::{Reports, check_extension, wants_pictures};
 

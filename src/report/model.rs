@@ -114,7 +114,7 @@ pub(super) fn look_below(metric: Metric) -> Option<f32> {
 }
 
 /// The word for a kind in tables.
-pub(super) fn kind_name(kind: Kind) -> &'static str {
+pub(crate) fn kind_name(kind: Kind) -> &'static str {
     match kind {
         Kind::Moving => "moving",
         Kind::Still => "still",

@@ -62,7 +62,7 @@ impl Reports {
         for (_, path) in paths.iter().enumerate().filter(|&(index, path)| !paths[..index].contains(path)) {
             writers.push(match Format::of(path)? {
                 Format::Csv => Writer::Csv(Box::new(CsvReport::create(path, run, overwrite)?)),
-                Format::Json => Writer::Json(JsonReport::create(path, run, overwrite)?),
+                Format::Json => Writer::Json(JsonReport::create(path, "tweenpick-report", "slots", run, overwrite)?),
                 Format::Html => Writer::Html(Box::new(PageReport::create(path, run, overwrite)?)),
             });
         }

@@ -70,7 +70,8 @@ impl Summary {
     }
 }
 
-fn write_table(out: &mut Formatter, columns: &[Vec<String>]) -> fmt::Result {
+/// Writes aligned columns of equal length, each line after a newline.
+pub(crate) fn write_table(out: &mut Formatter, columns: &[Vec<String>]) -> fmt::Result {
     for row in 0..columns[0].len() {
         for (index, column) in columns.iter().enumerate() {
             let (cell, width) = (&column[row], column.iter().map(|cell| cell.chars().count()).max().unwrap_or(0));
@@ -80,11 +81,11 @@ fn write_table(out: &mut Formatter, columns: &[Vec<String>]) -> fmt::Result {
     Ok(())
 }
 
-fn some(count: u64, noun: &str) -> String {
+pub(crate) fn some(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A file's name must not be able to send commands to the terminal.
-fn printable(name: &str) -> String {
+pub(crate) fn printable(name: &str) -> String {
     name.replace(char::is_control, "?")
 }

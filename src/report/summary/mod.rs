@@ -1,6 +1,6 @@
 //! What a whole run comes to.
 
-mod display;
+pub(super) mod display;
 mod tally;
 
 use std::collections::BTreeMap;
