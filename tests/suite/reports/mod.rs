@@ -1,1 +1,1 @@
-//! Tests: reports.
+pub mod browser;
