@@ -123,6 +123,13 @@ fn find_render(row: &Row, run: &RunInfo, ids: &[Option<String>]) -> Result<Optio
             let known: Vec<_> = run.renders.iter().map(|render| format!("{:?}", render.name)).collect();
             row.error(format!("unknown render {name:?}; this run has {}", known.join(", ")))
         })?;
+    if let Some(owner) = the_only(&|other, _| has_id(other)).filter(|_| ids[index].is_some() && !has_id(index)) {
+        return Err(row.error(format!(
+            "these picks were made for other inputs: the row names {name:?}, but its `candidate_id` and frame are those of {:?}. \
+             To change a pick, edit `picked` in a CSV report, not `candidate`",
+            run.renders[owner].name
+        )));
+    }
     check_id(row, "candidate_id", &ids[index], &run.renders[index])?;
     Ok(Some(index))
 }

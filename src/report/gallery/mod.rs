@@ -61,7 +61,7 @@ impl Gallery {
     /// A gallery for the frames of `run`.
     pub fn new(run: &RunInfo) -> Self {
         Self {
-            halvings: halvings(run.width, run.height),
+            halvings: Pyramid::level_within(run.width, run.height, MOST_PIXELS),
             captured: Mutex::new(Shelves::new(BUDGET)),
             source_frames: Mutex::default(),
         }
@@ -144,13 +144,15 @@ impl Gallery {
     }
 }
 
-fn halvings(width: usize, height: usize) -> usize {
-    Pyramid::level_within(width, height, MOST_PIXELS)
-}
-
 /// The picture at the size that pages show.
 pub(crate) fn reduce(picture: Picture) -> PictureBuf {
-    let (width, times) = (picture.luma.width(), halvings(picture.luma.width(), picture.luma.height()));
+    reduce_to(picture, MOST_PIXELS)
+}
+
+/// The picture halved until it has at most `pixels`, with subsampled chroma.
+pub(crate) fn reduce_to(picture: Picture, pixels: usize) -> PictureBuf {
+    let width = picture.luma.width();
+    let times = Pyramid::level_within(width, picture.luma.height(), pixels);
     let chroma = picture.chroma.map(|plane| shrink(plane, times + usize::from(plane.width() == width)));
     PictureBuf { luma: shrink(picture.luma, times), chroma }
 }

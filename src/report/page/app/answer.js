@@ -28,7 +28,7 @@ function comparisonCards() {
   const record = `Mean ${scoreText(own.scores.mean)}, picked in ${own.wins.toLocaleString("en")} of ${counted(overall.inbetweens, "moving inbetween")}.`;
   if (renders.length === 1) return [answerCard("The only render", renderLabel(best.render), "", record)];
   const means = `The picks average ${scoreText(overall.picks.mean)}. `;
-  const lows = `Their worst 5% start at ${scoreText(overall.picks.low)}, against its ${scoreText(own.scores.low)}.`;
+  const lows = `The 5th percentile goes from ${scoreText(own.scores.low)} to ${scoreText(overall.picks.low)}.`;
   const fused = about.fused && " These are scores before fusion.";
   const gain = `${signed(best.gain)} ${summary.metric}`;
   return [

@@ -74,6 +74,8 @@ export function frameView(frames, frame, { label, cropped, faults, flips, marked
     heat,
     flips && sharpest(frames.a, "step-a", "A"),
     flips && sharpest(frames.c, "step-c", "C"),
+    flips && make("span", { class: "letter step-a" }, "A"),
+    flips && make("span", { class: "letter step-c" }, "C"),
     marked && frames.region && make("div", { class: "region", style: placed(frames.region, seen) }),
   );
   return make("div", { class: "window" }, view);

@@ -101,6 +101,7 @@ function drawList() {
     const attributes = { "aria-current": row === state.row, tabindex: stop ? 0 : -1, click: () => selectRow(row) };
     return make("button", attributes, make("span", {}, `Slot ${slotText(row)}`), renderLabel(state.picks[row]), figure);
   });
+  box.style.setProperty("--slot-width", `${4 + Math.max(...openList.rows.map((row) => slotText(row).length), 0)}ch`);
   box.replaceChildren(...entries);
   if (entries.length === 0) box.append(make("p", { class: "faint" }, `${list.purpose}: none.`));
 

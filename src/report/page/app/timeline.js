@@ -1,7 +1,7 @@
 // Zooming, panning and selecting on the timeline.
 import { byId, make } from "../shell.js";
 import { GUTTER, drawChart } from "./chart.js";
-import { KINDS, MOVING, renders, rowCount, rows } from "./clip.js";
+import { KINDS, MOVING, renders, rowCount, rows, scoreOf } from "./clip.js";
 import { onChange, selectRow, state } from "./state.js";
 import { renderLabel, scoreText, slotText, timeText } from "./words.js";
 
@@ -55,6 +55,20 @@ const rowsPerPixel = () => shown.span / (timeline.clientWidth - GUTTER);
 const rowUnder = (event) => shown.start + Math.max(0, event.offsetX - GUTTER) * rowsPerPixel();
 
 /**
+ * Where rows are too narrow to aim at, a click goes to the lowest pick within a few pixels.
+ * @param {number} place
+ * @returns {number}
+ */
+function lowestNear(place) {
+  const reach = rowsPerPixel() > 1 / 3 ? 3 * rowsPerPixel() : 0;
+  let [found, lowest] = [Math.floor(place), Infinity];
+  for (let row = Math.max(0, Math.floor(place - reach)); row <= place + reach && row < rowCount; row++) {
+    if (scoreOf(row, state.picks[row]) < lowest) [found, lowest] = [row, scoreOf(row, state.picks[row])];
+  }
+  return found;
+}
+
+/**
  * @param {WheelEvent} event
  * @returns {void}
  */
@@ -86,7 +100,7 @@ function followPointer() {
     timeline.title = `Slot ${slotText(row)}, ${timeText(rows.time[row])}: ${rows.kind[row] === MOVING ? scores : KINDS[rows.kind[row]]}`;
   });
   timeline.addEventListener("pointerup", (event) => {
-    if (drag && !drag.moved) selectRow(Math.floor(rowUnder(event)));
+    if (drag && !drag.moved) selectRow(lowestNear(rowUnder(event)));
   });
   timeline.addEventListener("lostpointercapture", () => (drag = undefined));
   timeline.addEventListener("wheel", onWheel, { passive: false });
