@@ -25,32 +25,40 @@ pub(super) struct Corner {
     pub x: usize,
     pub y: usize,
     /// Nine pixels in a row on its circle are all brighter, or all darker, by this much.
-    strength: u8,
+    pub strength: u8,
 }
 
 /// The `wanted` strongest corners and those that tie with the last, in reading order.
+///
+/// The search starts at the strength `guess`, and starts again if that proves too high.
+pub(super) fn strongest<S: Simd>(simd: S, plane: View<u8>, wanted: usize, guess: u8) -> Vec<Corner> {
+    let corners = strongest_from(simd, plane, wanted, guess.max(LEAST_STRENGTH));
+    if corners.len() >= wanted || guess <= LEAST_STRENGTH { corners } else { strongest(simd, plane, wanted, 0) }
+}
+
 #[simd]
-pub(super) fn strongest<S: Simd>(simd: S, plane: View<u8>, wanted: usize) -> Vec<Corner> {
+fn strongest_from<S: Simd>(simd: S, plane: View<u8>, wanted: usize, least: u8) -> Vec<Corner> {
     let lanes = S::u8s::LEN;
     // One more pixel all round is measured, since it can suppress its neighbour. Vectors are aligned with the row,
     // so the first and last reach into other rows; what they find outside the margin is dropped.
     let (left, right) = ((MARGIN - 1) / lanes * lanes, plane.width() - MARGIN);
     let vectors = (right + 1 - left).div_ceil(lanes);
-    let mut rows: [Strengths; 3] = std::array::from_fn(|_| Strengths::new(vectors, lanes));
-    let mut best = Best::new(wanted);
+    let mut stored: [Strengths; 3] = std::array::from_fn(|_| Strengths::new(vectors, lanes));
+    let [mut above, mut middle, mut below] = stored.each_mut();
+    let mut best = Best::new(wanted, least);
     for y in MARGIN - 1..=plane.height() - MARGIN {
-        rows.rotate_left(1);
+        (above, middle, below) = (middle, below, above);
         let threshold = S::u8s::splat(simd, best.threshold);
-        rows[2].measure(simd, &plane.data()[(y - 3) * plane.stride() + left - 3..], plane.stride(), threshold);
+        below.measure(simd, &plane.data()[(y - 3) * plane.stride() + left - 3..], plane.stride(), threshold);
         if y <= MARGIN {
             continue;
         }
-        for &start in rows[1].promising() {
-            let mut peaks = peaks(simd, &rows, start, threshold);
+        for &start in middle.promising() {
+            let mut peaks = peaks(simd, [above, middle, below], start, threshold);
             while peaks != 0 {
                 let column = start + peaks.trailing_zeros() as usize;
                 if (MARGIN..right).contains(&(left + column)) {
-                    best.add(Corner { x: left + column, y: y - 1, strength: rows[1].values[column + 1] });
+                    best.add(Corner { x: left + column, y: y - 1, strength: middle.values[column + 1] });
                 }
                 peaks &= peaks - 1;
             }
@@ -92,10 +100,14 @@ impl Strengths {
         let slanted = [line(CIRCLE[2]), line(CIRCLE[10]), line(CIRCLE[6]), line(CIRCLE[14])];
 
         // Listing the vectors that pass a test, rather than branching on each, spares the mispredictions.
+        let [a, b, c, d] = upright.map(
+            #[inline(always)]
+            |line| line.chunks_exact(lanes),
+        );
         let mut passed = 0;
-        for index in 0..self.starts.len() {
+        for (index, (centre, ((a, b), (c, d)))) in centre.chunks_exact(lanes).zip(a.zip(b).zip(c.zip(d))).enumerate() {
             self.starts[passed] = index * lanes;
-            passed += usize::from(bound(simd, centre, upright, index * lanes).simd_ge(threshold).any_true());
+            passed += usize::from(bound(simd, centre, [a, b, c, d], 0).simd_ge(threshold).any_true());
         }
         let mut count = 0;
         for index in 0..passed {
@@ -183,9 +195,9 @@ fn best_arc<V: Copy>(circle: &[V; 16], worse: impl Fn(V, V) -> V, better: impl F
 
 /// A bit for each pixel of the middle row's vector that reaches the threshold and beats its eight neighbours.
 #[inline(always)]
-fn peaks<S: Simd>(simd: S, rows: &[Strengths; 3], start: usize, threshold: S::u8s) -> u64 {
+fn peaks<S: Simd>(simd: S, rows: [&Strengths; 3], start: usize, threshold: S::u8s) -> u64 {
     let lanes = S::u8s::LEN;
-    let square = rows.each_ref().map(
+    let square = rows.map(
         #[inline(always)]
         |row| &row.values[start..][..lanes + 2],
     );
@@ -206,9 +218,9 @@ struct Best {
 }
 
 impl Best {
-    fn new(wanted: usize) -> Self {
+    fn new(wanted: usize, threshold: u8) -> Self {
         let corners = Vec::with_capacity(8 * wanted);
-        Self { corners, threshold: LEAST_STRENGTH, wanted, of_strength: [0; 256], reaching_threshold: 0 }
+        Self { corners, threshold, wanted, of_strength: [0; 256], reaching_threshold: 0 }
     }
 
     #[inline(always)]

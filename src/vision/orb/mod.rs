@@ -61,7 +61,7 @@ pub fn detect(luma: View<u8>) -> Features {
 #[simd]
 fn detect_levels<S: Simd>(simd: S, luma: View<u8>, [above, below]: &mut [Vec<u8>; 2]) -> Features {
     let mut features = Features::default();
-    let mut size_above = (0, 0);
+    let (mut size_above, mut guess) = ((0, 0), 0);
     for level in 0..QUOTAS.len() {
         let shrunk = |length: usize| (length as f32 * scale(level).recip()).round_ties_even() as usize;
         let size = (shrunk(luma.width()), shrunk(luma.height()));
@@ -73,7 +73,10 @@ fn detect_levels<S: Simd>(simd: S, luma: View<u8>, [above, below]: &mut [Vec<u8>
             1 => pyramid::shrink(simd, luma, size, below),
             _ => pyramid::shrink(simd, pyramid::view(above, size_above), size, below),
         };
-        add_level(simd, plane, level, &mut features);
+        let corners = corners::strongest(simd, plane, 2 * QUOTAS[level], guess);
+        // A level's corners are about as strong as those of the level before.
+        guess = corners.iter().map(|corner| corner.strength).min().map_or(0, |weakest| weakest - weakest / 6);
+        add_level(simd, plane, level, corners, &mut features);
         std::mem::swap(above, below);
         size_above = size;
     }
@@ -85,10 +88,10 @@ fn scale(level: usize) -> f32 {
 }
 
 #[simd]
-fn add_level<S: Simd>(simd: S, plane: View<u8>, level: usize, features: &mut Features) {
+fn add_level<S: Simd>(simd: S, plane: View<u8>, level: usize, corners: Vec<Corner>, features: &mut Features) {
     let (quota, scale) = (QUOTAS[level], scale(level));
     let mut ranked = Vec::new();
-    for corner in corners::strongest(simd, plane, 2 * quota) {
+    for corner in corners {
         ranked.push((patch::harris(simd, plane, corner), corner));
     }
     ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
