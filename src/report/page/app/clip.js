@@ -21,6 +21,7 @@ import { readData } from "../shell.js";
 /**
  * @typedef {object} Summary
  * @property {string} metric
+ * @property {string[]} renders
  * @property {number} slots
  * @property {number} cuts
  * @property {number} stills
