@@ -4,5 +4,5 @@ pub mod fmis;
 mod scorer;
 mod verdict;
 
-pub use scorer::{Analysis, FaultMap, Key, MELTED_BELOW, NEEDS_A_LOOK_BELOW, Prepared, Scored, Scorer};
+pub use scorer::{Analysis, FaultMap, Key, MELTED_BELOW, NEEDS_A_LOOK_BELOW, OCCLUDED_BELOW, Prepared, Scored, Scorer};
 pub use verdict::{Difficulty, Kind, Metric, Motion, Score};

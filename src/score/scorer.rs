@@ -2,7 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use std::sync::OnceLock;
+
+use super::fmis::{Described, Pair, Params};
 use super::{Kind, Metric, Motion, Score};
+use crate::vision::flow::Flow;
 use crate::vision::{Picture, Plane, View};
 
 /// A slot whose best coherence is under this deserves a look.
@@ -11,6 +15,9 @@ pub const NEEDS_A_LOOK_BELOW: f32 = 50.0;
 /// An inbetween whose coherence is under this looks worse than repeating A.
 pub const MELTED_BELOW: f32 = 15.0;
 
+/// A pixel that less than this much of A flows to counts as occluded.
+pub const OCCLUDED_BELOW: f32 = 0.05;
+
 /// Where a candidate's faults lie, from 0 (sound) to 255 (ruined). It covers the picture at a smaller size.
 pub type FaultMap = Plane<u8>;
 
@@ -18,12 +25,14 @@ pub type FaultMap = Plane<u8>;
 #[derive(Clone, Debug)]
 pub struct Scorer {
     metric: Metric,
+    params: Params,
 }
 
 /// What is derived from a source frame. It serves both of the frame's slots.
 #[derive(Debug)]
 pub struct Prepared {
     thumbnail: Plane<u8>,
+    described: OnceLock<Described>,
 }
 
 /// A source frame, with what [`Scorer::prepare`] made of it.
@@ -40,6 +49,7 @@ pub struct Key<'a> {
 pub struct Analysis {
     kind: Kind,
     change: f32,
+    pair: OnceLock<Pair>,
 }
 
 impl Analysis {
@@ -50,6 +60,11 @@ impl Analysis {
 
     /// The motion from A to C, in a moving slot.
     pub fn motion(&self) -> Option<Motion> {
+        None
+    }
+
+    /// The flow from A to C that [`motion`](Self::motion) is measured on, at a reduced size.
+    pub fn flow(&self) -> Option<Flow> {
         None
     }
 }
@@ -65,8 +80,8 @@ pub struct Scored {
 
 impl Scorer {
     /// A scorer for `metric`.
-    pub fn new(metric: Metric) -> Self {
-        Self { metric }
+    pub fn new(metric: Metric, params: Params) -> Self {
+        Self { metric, params }
     }
 
     /// The metric that it scores by.
@@ -76,7 +91,7 @@ impl Scorer {
 
     /// Does the work that both slots of a source frame share.
     pub fn prepare(&self, picture: Picture) -> Prepared {
-        Prepared { thumbnail: thumbnail(picture.luma) }
+        Prepared { thumbnail: thumbnail(picture.luma), described: OnceLock::new() }
     }
 
     /// Analyses the slot from `a` to `c`. `around` is the frame before A and the one after C, where they exist.
@@ -90,11 +105,20 @@ impl Scorer {
         } else {
             Kind::Moving
         };
-        Analysis { kind, change }
+        Analysis { kind, change, pair: OnceLock::new() }
+    }
+
+    /// Analyses the slot as a moving one, whatever it shows.
+    pub fn analyse_moving(&self, a: Key, c: Key) -> Analysis {
+        Analysis { kind: Kind::Moving, ..self.analyse(a, c, [None; 2]) }
     }
 
     /// Scores the candidate `b`, which claims to lie at `phase` of the analysed slot.
     pub fn score(&self, analysis: &Analysis, a: Key, b: Picture, c: Key, _phase: f32) -> Scored {
+        let fmis = (self.metric != Metric::Coherence).then(|| {
+            let [a, c] = [a, c].map(|key| key.prepared.described.get_or_init(|| Described::new(key.picture.luma)));
+            analysis.pair.get_or_init(|| Pair::new(a, c)).score(a, &Described::new(b.luma), c, self.metric, self.params)
+        });
         let b = thumbnail(b.luma);
         let (a, c) = (&a.prepared.thumbnail, &c.prepared.thumbnail);
         let stray =
@@ -103,7 +127,10 @@ impl Scorer {
         let fault = distance(&faults, &Plane::filled(b.width(), b.height(), 0));
         let frozen = distance(a, &b).min(distance(c, &b)) < 0.2 * analysis.change;
         let score = Score { value: 100.0 / (1.0 + fault), frozen, parts: BTreeMap::from([("stray".into(), fault)]) };
-        Scored { score, faults: (self.metric == Metric::Coherence).then_some(faults) }
+        Scored {
+            score: Score { frozen, ..fmis.unwrap_or(score) },
+            faults: (self.metric == Metric::Coherence).then_some(faults),
+        }
     }
 }
 

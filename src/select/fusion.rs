@@ -1,6 +1,6 @@
 //! An inbetween built from the best regions of several candidates.
 
-use crate::score::Scored;
+use crate::score::{Key, Scored};
 use crate::vision::{Picture, Plane, Sample, View};
 
 /// How much each candidate gives to each region of one inbetween.
@@ -12,7 +12,7 @@ pub struct Fusion {
 
 impl Fusion {
     /// Weighs `candidates`, of which there is at least one. They must be scored by coherence, for its fault maps.
-    pub fn new(candidates: &[(Picture, &Scored)]) -> Self {
+    pub fn new(candidates: &[(Picture, &Scored)], _ends: [Key; 2], _phase: f32) -> Self {
         let merit = |index: usize| (!candidates[index].1.score.frozen, candidates[index].1.score.value.to_bits());
         Self { best: (0..candidates.len()).max_by_key(|&index| merit(index)).unwrap_or(0), count: candidates.len() }
     }
@@ -22,8 +22,8 @@ impl Fusion {
         (0..self.count).map(|index| f32::from(index == self.best)).collect()
     }
 
-    /// Mixes one plane of each candidate, all of one size. No sample leaves the range of those that it is made from.
-    pub fn blend<T: Sample>(&self, planes: &[View<T>]) -> Plane<T> {
+    /// Mixes one plane of each candidate, all of one size. `ends` is the same plane of A and of C.
+    pub fn blend<T: Sample>(&self, planes: &[View<T>], _ends: [View<T>; 2]) -> Plane<T> {
         planes[self.best].to_plane()
     }
 }
