@@ -2,6 +2,7 @@
 
 use fearless_simd::dispatch;
 
+pub use super::resize::resize;
 use super::{Picture, Plane, View, simd};
 
 /// The mean of each 2×2 block. An odd size rounds up.
@@ -114,34 +115,6 @@ pub fn convolve(source: View<f32>, across: &[f32], down: &[f32]) -> Plane<f32> {
         }
     });
     filtered
-}
-
-/// Bilinear resampling to another size, with every value multiplied by `gain`.
-pub fn resize(source: View<f32>, width: usize, height: usize, gain: f32) -> Plane<f32> {
-    let columns: Vec<_> = (0..width).map(|x| neighbours(x, width, source.width())).collect();
-    let mut wide = Plane::filled(width, source.height(), 0.0);
-    let mut resized = Plane::filled(width, height, 0.0);
-    dispatch!(simd::level(), _simd => {
-        for (y, row) in source.rows().enumerate() {
-            for (out, &(left, right, share)) in wide.row_mut(y).iter_mut().zip(&columns) {
-                *out = row[left] + (row[right] - row[left]) * share;
-            }
-        }
-        for y in 0..height {
-            let (above, below, share) = neighbours(y, height, source.height());
-            for ((out, above), below) in resized.row_mut(y).iter_mut().zip(wide.row(above)).zip(wide.row(below)) {
-                *out = (above + (below - above) * share) * gain;
-            }
-        }
-    });
-    resized
-}
-
-/// The two of `old` samples around sample `index` of `new` that span the same length, and the second one's share.
-pub(crate) fn neighbours(index: usize, new: usize, old: usize) -> (usize, usize, f32) {
-    let position = ((index as f32 + 0.5) * (old as f32 / new as f32) - 0.5).clamp(0.0, (old - 1) as f32);
-    let first = position as usize;
-    (first, (first + 1).min(old - 1), position - first as f32)
 }
 
 /// Fills `margin` samples at each end of `row` with the nearest sample between them.

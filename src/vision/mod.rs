@@ -7,6 +7,7 @@ pub mod matching;
 pub mod orb;
 mod plane;
 mod pyramid;
+pub(crate) mod resize;
 pub mod simd;
 #[cfg(test)]
 pub(crate) mod testing;

@@ -15,6 +15,8 @@ const CONFORMITY: f32 = 0.06;
 const ODDEST: f32 = 6.0;
 /// A patch that is off by more grey levels than this looks around.
 const LOST: f32 = 5.0;
+/// The guide is followed where it fits this many times better.
+const GUIDE_HANDICAP: f32 = 2.0;
 /// How many patches to the left and right offers come from, by row. Scanning carries a good one on to the next rows.
 const SIDESTEPS: [usize; 4] = [2, 6, 3, 10];
 /// How many rows ahead of the scan offers come from, by row.
@@ -61,8 +63,8 @@ pub(super) fn borrow<S: Simd>(
                 continue;
             }
             contest.cost = contest.price(own, open, 1.0);
-            for offer in offers {
-                contest.offer(offer, open & distance(offer, contest.best).simd_ge(SAME), 1.0);
+            for (offer, handicap) in offers.into_iter().zip([1.0, 1.0, 1.0, 1.0, GUIDE_HANDICAP]) {
+                contest.offer(offer, open & distance(offer, contest.best).simd_ge(SAME), handicap);
             }
             if reach > 0 {
                 let ([u, v], lost) = (contest.best, open & contest.cost.simd_gt(LOST));

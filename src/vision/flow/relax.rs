@@ -2,7 +2,11 @@
 
 use fearless_simd::{f32x16, prelude::*};
 
+use crate::vision::{Plane, View};
+
 pub(crate) const LANES: usize = 16;
+/// The difference in pixels from which the tie between two neighbours loosens.
+const SLACK: f32 = 0.1;
 
 /// A grid stored with blank cells all around, so that whole vectors of neighbours can be read anywhere.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +23,19 @@ impl Layout {
 
     pub fn zeros(self) -> Vec<f32> {
         vec![0.0; (self.height + 2) * self.stride + LANES]
+    }
+
+    /// A plane of this size, laid out.
+    pub fn cells(self, plane: &Plane<f32>) -> Vec<f32> {
+        let mut cells = self.zeros();
+        for (y, row) in plane.view().rows().enumerate() {
+            cells[self.index(0, y)..][..self.width].copy_from_slice(row);
+        }
+        cells
+    }
+
+    pub fn view(self, cells: &[f32]) -> View<'_, f32> {
+        View::new(&cells[self.stride..], self.width, self.height, self.stride)
     }
 
     #[inline(always)]
@@ -58,9 +75,9 @@ impl System {
         Self { layout, solved, right: layout.zeros(), down: layout.zeros() }
     }
 
-    /// Ties neighbours with `stiffness`, less where their motions already differ by more than `slack`.
+    /// Ties neighbours with `stiffness`, less where their motions already differ by more than [`SLACK`].
     #[inline(always)]
-    pub fn tie<S: Simd>(&mut self, simd: S, [u, v]: &[Vec<f32>; 2], stiffness: f32, slack: f32) {
+    pub fn tie<S: Simd>(&mut self, simd: S, [u, v]: &[Vec<f32>; 2], stiffness: f32) {
         let Layout { width, height, stride } = self.layout;
         let zero = f32x16::splat(simd, 0.0);
         for y in 0..height {
@@ -72,7 +89,7 @@ impl System {
                     let dv = load(simd, v, at + step) - load(simd, v, at);
                     let squared = du * du + dv * dv;
                     // The second term lets go across the edge of a moving object.
-                    let tie = f32x16::splat(simd, stiffness) / ((squared + slack * slack).sqrt() + squared * 0.5);
+                    let tie = f32x16::splat(simd, stiffness) / ((squared + SLACK * SLACK).sqrt() + squared * 0.5);
                     store(ramp(simd, x).simd_lt(end as f32).select(tie, zero), ties, at);
                 }
             }

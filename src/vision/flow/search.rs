@@ -14,9 +14,8 @@ const AREA: f32 = (SIDE * SIDE) as f32;
 const FORGIVEN: f32 = 0.7;
 /// Differences under this many grey levels earn a patch no more trust.
 const NOISE: f32 = 0.7;
-/// How firmly neighbouring patches are tied, and the difference in pixels from which the tie loosens.
+/// How firmly neighbouring patches are tied.
 const STIFFNESS: f32 = 0.3;
-const SLACK: f32 = 0.1;
 
 /// Motion across and down, for a vector of patches.
 pub(super) type Motions<S> = [f32x16<S>; 2];
@@ -148,7 +147,7 @@ fn descend<S: Simd>(simd: S, grid: &mut Grid, from: &Patches, to: &Patches, syst
     let layout = grid.layout;
     let moments = from.moments();
     let ones = [i16x32::splat(simd, 1); 2];
-    system.tie(simd, &grid.motion, STIFFNESS, SLACK);
+    system.tie(simd, &grid.motion, STIFFNESS);
     for row in 0..layout.height {
         for first in (0..layout.width).step_by(LANES) {
             let at = layout.index(first, row);

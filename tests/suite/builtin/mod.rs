@@ -3,4 +3,5 @@
 mod drawing;
 mod filters;
 mod flow;
+mod inbetweens;
 mod scene;

@@ -1,0 +1,49 @@
+//! Subtitles and logos: strokes that stay put while the picture around them changes.
+
+use super::maps::{Map, blur, combine, combine_views, fitted, rise};
+use crate::vision::{Plane, View, filter};
+
+/// Slopes under this many grey levels per two pixels belong to no overlay.
+const FAINT_SLOPE: i16 = 20;
+/// The share of the edge strength around a pixel that both frames have in the same place: none, and enough.
+const KEPT_EDGES: [f32; 2] = [0.25, 0.37];
+/// The share of changed pixels farther around. Without any, still edges are scenery, which things may pass over.
+const CHANGED_PIXELS: [f32; 2] = [0.1, 0.2];
+/// A thin stroke this bright, and this much brighter than its surround, is lettering whatever lies around it.
+const BRIGHT: [f32; 2] = [205.0, 220.0];
+const BRIGHTER: [f32; 2] = [15.0, 30.0];
+/// A pixel that differs by twice this between the frames has changed.
+const STEADY: u8 = 6;
+
+/// From 1 on an overlay's own pixels to 0 elsewhere, given the luma of A and C.
+pub(super) fn find([a, c]: [View<u8>; 2]) -> Map {
+    let around = |plane: Plane<u8>, sigma| blur(&filter::halve(plane.view()).view().map(f32::from), sigma);
+    let padded = [a, c].map(|luma| filter::pad(luma, 1, 0));
+    let neighbours: [_; 8] = std::array::from_fn(|index| {
+        let (x, y) = [(0, 1), (2, 1), (1, 0), (1, 2)][index % 4];
+        padded[index / 4].view().crop(x, y, a.width(), a.height())
+    });
+    let slopes = |samples: [u8; 8]| [0, 2, 4, 6].map(|first| i16::from(samples[first + 1]) - i16::from(samples[first]));
+    let strength = |slope: i16| (slope - FAINT_SLOPE).clamp(0, 255) as u8;
+    let kept = combine_views(neighbours, |samples| {
+        let [ax, ay, cx, cy] = slopes(samples);
+        let shared = |a: i16, c: i16| ((a + c).abs() - (a - c).abs()).max(0) / 2;
+        strength(shared(ax, cx) + shared(ay, cy))
+    });
+    let all = combine_views(neighbours, |samples| {
+        let [ax, ay, cx, cy] = slopes(samples);
+        strength((ax.abs() + ay.abs()).max(cx.abs() + cy.abs()))
+    });
+    let changed = combine_views([a, c], |[a, c]| if a.abs_diff(c) > STEADY { 255 } else { 0 });
+    let near = combine([&around(kept, 2.0), &around(all, 2.0), &around(changed, 3.0)], |[kept, all, changed]| {
+        rise(kept / (all + 10.0), KEPT_EDGES) * rise(changed / 255.0, CHANGED_PIXELS)
+    });
+
+    let dimmer = combine_views([a, c], |[a, c]| f32::from(a.min(c)));
+    let apart = combine_views([a, c], |[a, c]| f32::from(a.abs_diff(c)));
+    let surround = around(combine_views([a, c], |[a, c]| a.max(c)), 1.0);
+    let [near, surround] = [near, surround].map(|map| fitted(&map, &dimmer));
+    combine([&near, &dimmer, &surround, &apart], |[near, grey, surround, apart]| {
+        near.max(rise(grey, BRIGHT) * rise(grey - surround, BRIGHTER)) * rise(apart / f32::from(STEADY), [2.0, 1.0])
+    })
+}
