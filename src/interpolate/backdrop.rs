@@ -12,7 +12,7 @@ use crate::vision::{Plane, filter};
 const GRID: [usize; 2] = [32, 18];
 const REACH: usize = 6;
 /// Where the best motion is off by this many grey levels, an occlusion is half believed.
-const TELLING_MISMATCH: f32 = 6.0;
+const TELLING_MISMATCH: f32 = 4.0;
 
 /// The prevailing motion around each pixel.
 pub(super) fn prevailing(Track { motion: flow, trust, .. }: &Track) -> Flow {
@@ -64,7 +64,7 @@ pub(super) fn exposed(backdrop: &Flow, tracks: &[Track; 2], phase: f32, mismatch
     };
     let (a, c) = (shown(&trust_a, &trust_c, &agrees_c), shown(&trust_c, &trust_a, &agrees_a));
     let scale = combine([&a, &c, mismatch], |[a, c, mismatch]| {
-        rise(a + c, [0.15, 0.6]) * mismatch / ((mismatch + TELLING_MISMATCH) * (a + c + 1e-6))
+        rise(a + c, [0.15, 0.5]) * mismatch / ((mismatch + TELLING_MISMATCH) * (a + c + 1e-6))
     });
     [a, c].map(|shown| combine([&shown, &scale], |[shown, scale]| shown * scale))
 }

@@ -6,7 +6,7 @@ use crate::vision::{Plane, View, filter};
 /// Slopes under this many grey levels per two pixels belong to no overlay.
 const FAINT_SLOPE: i16 = 20;
 /// The share of the edge strength around a pixel that both frames have in the same place: none, and enough.
-const KEPT_EDGES: [f32; 2] = [0.25, 0.37];
+const KEPT_EDGES: [f32; 2] = [0.24, 0.34];
 /// The share of changed pixels farther around. Without any, still edges are scenery, which things may pass over.
 const CHANGED_PIXELS: [f32; 2] = [0.1, 0.2];
 /// A thin stroke this bright, and this much brighter than its surround, is lettering whatever lies around it.

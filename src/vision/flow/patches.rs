@@ -98,13 +98,13 @@ impl Patches {
         let x = column * STEP + MARGIN;
         let rows = self.rows(x, row * STEP + MARGIN);
         let (sides, centres) = (picks(simd, x % SIDE - 1, 2), picks(simd, x % SIDE, 1));
-        let mut gradients = [[i16x32::splat(simd, 0); 2]; 2];
-        for half in 0..2 {
+        let [mut across, mut down] = [[i16x32::splat(simd, 0); 2]; 2];
+        for (half, (across, down)) in across.iter_mut().zip(&mut down).enumerate() {
             let (left, right) = pairs(rows, 4 * half + 1, sides);
-            gradients[0][half] = (right - left).bitcast();
-            gradients[1][half] = (pairs(rows, 4 * half + 2, centres).0 - pairs(rows, 4 * half, centres).0).bitcast();
+            *across = (right - left).bitcast();
+            *down = (pairs(rows, 4 * half + 2, centres).0 - pairs(rows, 4 * half, centres).0).bitcast();
         }
-        gradients
+        [across, down]
     }
 
     /// The patch whose corner is at (`x`, `y`) in [`SUBPIXELS`], less `template`.
