@@ -12,6 +12,7 @@ pub(crate) mod table;
 mod writer;
 
 pub use colours::Colours;
+pub(crate) use gallery::reduce_to;
 pub use gallery::{CandidateFrame, Gallery, SlotFrames, SlotPictures};
 pub use model::{CandidateReport, InbetweenReport, InputInfo, RunInfo, SlotReport};
 pub(crate) use model::{difficulty_name, kind_name};
