@@ -1,9 +1,9 @@
 //! A frame's three channels packed into one word per pixel, so that one look-up fetches them all.
 
-use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, prelude::*, u32x16};
 
 use crate::vision::Plane;
-use crate::vision::flow::relax::LANES;
+use crate::vision::lanes::{LANES, split, squares};
 
 /// Luma, Cb and Cr for a vector of pixels.
 pub(super) type Colours<S> = [f32x16<S>; 3];
@@ -35,13 +35,7 @@ impl Packed {
         let simd = x.token();
         let stride = self.width + 1;
         let ((left, across), (top, down)) = (split(x, self.width), split(y, self.height));
-        let places = top * stride as i32 + left;
-        let mut rows = [[[0; 2]; LANES]; 2];
-        for lane in 0..LANES {
-            let square = &self.words[places[lane] as u32 as usize..][..stride + 2];
-            rows[0][lane].copy_from_slice(&square[..2]);
-            rows[1][lane].copy_from_slice(&square[stride..]);
-        }
+        let rows = squares::<S, u32, 2>(&self.words, stride, top * stride as i32 + left);
         let mut mixed = [[x; 3]; 2];
         for (mixed, row) in mixed.iter_mut().zip(&rows) {
             let (front, back) = row.as_flattened().split_at(LANES);
@@ -59,14 +53,6 @@ impl Packed {
 #[inline(always)]
 pub(super) fn holds<S: Simd>([width, height]: [usize; 2], x: f32x16<S>, y: f32x16<S>) -> f32x16<S> {
     (x.min(y) + 1.5).min(-x + (width as f32 + 0.5)).min(-y + (height as f32 + 0.5)).max(0.0).min(1.0)
-}
-
-/// The sample at or before `position`, kept within `length`, and how far past it the position is.
-#[inline(always)]
-pub(super) fn split<S: Simd>(position: f32x16<S>, length: usize) -> (i32x16<S>, f32x16<S>) {
-    let position = position.max(0.0).min((length - 1) as f32);
-    let whole: i32x16<S> = position.to_int();
-    (whole, position - whole.to_float::<f32x16<S>>())
 }
 
 #[inline(always)]

@@ -5,7 +5,6 @@
 
 mod backdrop;
 mod colour;
-mod cubic;
 mod maps;
 mod overlay;
 mod refine;

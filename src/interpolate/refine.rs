@@ -6,7 +6,8 @@ use fearless_simd_macros::simd;
 use super::colour::{Colours, Packed, holds};
 use super::maps::Map;
 use crate::vision::flow::Flow;
-use crate::vision::flow::relax::{LANES, Layout, System, load, ramp, store};
+use crate::vision::flow::relax::{Layout, System};
+use crate::vision::lanes::{LANES, load, ramp, store};
 use crate::vision::simd::level;
 
 /// How firmly neighbouring pixels are tied.

@@ -4,10 +4,10 @@ use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::colour::holds;
-use super::cubic::Cubic;
 use super::maps::Map;
+use crate::vision::cubic::Cubic;
 use crate::vision::flow::Flow;
-use crate::vision::flow::relax::{LANES, ramp};
+use crate::vision::lanes::{LANES, ramp};
 use crate::vision::resize::{Columns, Rows};
 use crate::vision::{Plane, Sample, View, simd::level};
 
@@ -72,17 +72,14 @@ impl<S: Simd> Stroke<S> {
 fn draw<S: Simd, T: Sample>(simd: S, warp: &Warp, ends: [&Cubic<T>; 2], max: u32) -> Plane<T> {
     let [width, height] = ends[0].size;
     let alike = ALIKE * (width as f32 / warp.overlay.width() as f32).max(1.0);
-    let columns = |map: &Map| Columns::new(map.width(), width);
-    let columns: (Vec<_>, _) = (
-        warp.layers.iter().map(|layer| [columns(&layer.motion.x), columns(&layer.shares[0])]).collect(),
-        columns(&warp.overlay),
-    );
-    let mut overlay = Rows::new(warp.overlay.view(), &columns.1, height);
+    let columns = [&warp.overlay, &warp.layers[0].shares[0]].map(|map| Columns::new(map.width(), width));
+    // Every map is as wide as one of those two.
+    let rows = |map| Rows::new(Map::view(map), &columns[usize::from(map.width() != warp.overlay.width())], height);
+    let mut overlay = rows(&warp.overlay);
     let mut layers = Vec::new();
-    for (Layer { motion, shares }, [motion_columns, share_columns]) in warp.layers.iter().zip(&columns.0) {
+    for Layer { motion, shares } in &warp.layers {
         let scale = [width as f32 / motion.width() as f32, height as f32 / motion.height() as f32];
-        let motion = [&motion.x, &motion.y].map(|map| Rows::new(map.view(), motion_columns, height));
-        layers.push((motion, scale, shares.each_ref().map(|map| Rows::new(map.view(), share_columns, height))));
+        layers.push(([&motion.x, &motion.y].map(rows), scale, shares.each_ref().map(rows)));
     }
 
     let zero = f32x16::splat(simd, 0.0);

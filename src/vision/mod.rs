@@ -1,8 +1,10 @@
 //! Pure functions on planes of samples.
 
+pub(crate) mod cubic;
 pub mod drawing;
 pub mod filter;
 pub mod flow;
+pub(crate) mod lanes;
 pub mod matching;
 pub mod orb;
 mod plane;

@@ -1,8 +1,8 @@
 //! Bilinear resampling, of a whole plane or a row at a time.
 
-use fearless_simd::{dispatch, f32x4, f32x16, prelude::*};
+use fearless_simd::{dispatch, f32x16, prelude::*};
 
-use super::flow::relax::{LANES, load};
+use super::lanes::{LANES, load};
 use super::{Plane, View, simd};
 
 /// Bilinear resampling to another size, with every value multiplied by `gain`.
@@ -26,40 +26,45 @@ fn locate(index: usize, new: usize, old: usize) -> (usize, f32) {
     (position as usize, position - position as usize as f32)
 }
 
-/// Where each four resampled columns come from.
-pub(crate) struct Columns(Vec<Quad>);
+/// Where each vector of resampled columns comes from.
+pub(crate) struct Columns(Vec<Stretch>);
 
-struct Quad {
-    lefts: [usize; 4],
-    shares: [f32; 4],
-    /// When enlarging, the shuffle that takes the left samples out of four consecutive ones.
-    picks: Option<[u8; 16]>,
+struct Stretch {
+    /// The first source column used, and how many more follow it.
+    first: usize,
+    span: usize,
+    /// The shuffle that takes each lane's left sample out of the columns from `first` on, if they fit two vectors.
+    picks: [u8; 4 * LANES],
+    shares: [f32; LANES],
+    lefts: Box<[usize; LANES]>,
 }
 
 impl Columns {
+    /// From rows of `old` samples to rows of `new`.
     pub fn new(old: usize, new: usize) -> Self {
-        let quad = |first: usize| {
-            let places: [_; 4] = std::array::from_fn(|lane| locate(first + lane, new, old));
-            let lefts = places.map(|(left, _)| left);
-            let picks = (lefts[3] < lefts[0] + 4 && lefts[0] + 4 < old)
-                .then(|| std::array::from_fn(|byte| ((lefts[byte / 4] - lefts[0]) * 4 + byte % 4) as u8));
-            Quad { lefts, shares: places.map(|(_, share)| share), picks }
+        let stretch = |start: usize| {
+            let places: [_; LANES] = std::array::from_fn(|lane| locate(start + lane, new, old));
+            let (lefts, first) = (Box::new(places.map(|(left, _)| left)), places[0].0);
+            let picks = std::array::from_fn(|byte| ((lefts[byte / 4] - first) * 4 + byte % 4) as u8);
+            Stretch { first, span: lefts[LANES - 1] - first, picks, shares: places.map(|(_, share)| share), lefts }
         };
-        Self((0..new.next_multiple_of(LANES)).step_by(4).map(quad).collect())
+        Self((0..new).step_by(LANES).map(stretch).collect())
     }
 
+    /// `row` goes on for two vectors past its end.
     #[inline(always)]
     fn resample<S: Simd>(&self, simd: S, row: &[f32], resampled: &mut [f32]) {
-        for (quad, out) in self.0.iter().zip(resampled.as_chunks_mut::<4>().0) {
-            let (left, right) = if let Some(picks) = quad.picks {
-                let five = &row[quad.lefts[0]..][..5];
-                let (left, right) = (f32x4::from_slice(simd, &five[..4]), f32x4::from_slice(simd, &five[1..]));
-                (left.swizzle_dyn_within_blocks(picks), right.swizzle_dyn_within_blocks(picks))
-            } else {
-                let right = f32x4::from_fn(simd, |lane| row[(quad.lefts[lane] + 1).min(row.len() - 1)]);
-                (f32x4::from_fn(simd, |lane| row[quad.lefts[lane]]), right)
-            };
-            *out = (left + (right - left) * f32x4::simd_from(simd, quad.shares)).into();
+        for (stretch, out) in self.0.iter().zip(resampled.as_chunks_mut::<LANES>().0) {
+            let mut sides = [f32x16::splat(simd, 0.0); 2];
+            for (side, samples) in sides.iter_mut().enumerate() {
+                let first = stretch.first + side;
+                *samples = match stretch.span / LANES {
+                    0 => load(simd, row, first).swizzle_dyn(stretch.picks),
+                    1 => load(simd, row, first).concat_swizzle_dyn(load(simd, row, first + LANES), stretch.picks),
+                    _ => f32x16::from_fn(simd, |lane| row[stretch.lefts[lane] + side]),
+                };
+            }
+            *out = (sides[0] + (sides[1] - sides[0]) * f32x16::simd_from(simd, stretch.shares)).into();
         }
     }
 }
@@ -73,12 +78,22 @@ pub(crate) struct Rows<'a> {
     wide: [Vec<f32>; 2],
     held: [usize; 2],
     share: f32,
+    padded: Vec<f32>,
 }
 
 impl<'a> Rows<'a> {
+    /// `columns` start from the width of `source`.
     pub fn new(source: View<'a, f32>, columns: &'a Columns, height: usize) -> Self {
-        let wide = [(); 2].map(|()| vec![0.0; 4 * columns.0.len()]);
-        Self { source, columns, height, wide, held: [usize::MAX; 2], share: 0.0 }
+        let wide = [(); 2].map(|()| vec![0.0; LANES * columns.0.len()]);
+        Self {
+            source,
+            columns,
+            height,
+            wide,
+            held: [usize::MAX; 2],
+            share: 0.0,
+            padded: vec![0.0; source.width() + 2 * LANES],
+        }
     }
 
     /// Makes row `y` the current one.
@@ -92,7 +107,8 @@ impl<'a> Rows<'a> {
         }
         for (side, wanted) in [above, (above + 1).min(self.source.height() - 1)].into_iter().enumerate() {
             if std::mem::replace(&mut self.held[side], wanted) != wanted {
-                self.columns.resample(simd, self.source.row(wanted), &mut self.wide[side]);
+                self.padded[..self.source.width()].copy_from_slice(self.source.row(wanted));
+                self.columns.resample(simd, &self.padded, &mut self.wide[side]);
             }
         }
     }

@@ -5,8 +5,8 @@ use fearless_simd::{f32x16, i16x32, mask32x16, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::patches::{Patches, Sums, dot};
-use super::relax::{LANES, ramp, store};
 use super::search::{Grid, Motions, corners, inside, mean_square};
+use crate::vision::lanes::{LANES, ramp, store};
 
 /// An offer this close to a patch's own motion, in pixels, is left to descent.
 const SAME: f32 = 0.8;

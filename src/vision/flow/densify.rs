@@ -5,8 +5,8 @@ use fearless_simd_macros::simd;
 
 use super::Flow;
 use super::patches::{Patches, STEP, SUBLEVELS};
-use super::relax::LANES;
 use super::search::{Grid, corners};
+use crate::vision::lanes::LANES;
 use crate::vision::{Plane, simd::level};
 
 pub(super) fn densify(grid: &Grid, from: &Patches, to: &Patches) -> Flow {

@@ -3,9 +3,11 @@
 use fearless_simd::{dispatch, f32x16, i32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 
-use super::relax::{LANES, load, ramp};
+use crate::vision::cubic::Cubic;
 use crate::vision::filter::resize;
-use crate::vision::{Plane, View, simd::level};
+use crate::vision::lanes::{LANES, load, ramp, squares};
+use crate::vision::resize::{Columns, Rows};
+use crate::vision::{Plane, Sample, View, simd::level};
 
 /// For each pixel of one picture, how far away it lies in another, in pixels.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,6 +66,12 @@ impl Flow {
         dispatch!(level(), simd => pull(simd, self, to))
     }
 
+    /// Like [`warp`](Self::warp) but bicubic, for a plane of any size and depth. The result has that plane's size, and
+    /// may overshoot its range.
+    pub fn warp_sharp<T: Sample>(&self, to: View<T>) -> Plane<f32> {
+        dispatch!(level(), simd => pull_sharp(simd, self, &Cubic::new(to)))
+    }
+
     /// How much lands on each pixel when a picture of ones is pushed along the flow: 0 where something is uncovered.
     pub fn coverage(&self) -> Plane<f32> {
         let (width, height) = (self.width(), self.height());
@@ -101,31 +109,47 @@ fn load_padded<S: Simd>(simd: S, values: &[f32], index: usize) -> f32x16<S> {
 #[simd]
 fn pull<S: Simd>(simd: S, flow: &Flow, to: View<u8>) -> Plane<u8> {
     let (width, height) = (flow.width(), flow.height());
-    let (data, stride) = (to.data(), to.stride());
-    let (upper, lower) = (&data[..data.len() - stride], &data[stride..]);
-    let mut warped = Vec::with_capacity(width * height);
-    let vectors = width.div_ceil(LANES);
-    let (mut places, mut shares) = (vec![[0; LANES]; vectors], vec![[0; LANES]; vectors]);
-    let mut squares = vec![[[0_u16; 2]; LANES]; vectors];
+    let mut warped = Vec::with_capacity(width * height + LANES);
     for row in 0..height {
-        for (vector, (place, share)) in places.iter_mut().zip(&mut shares).enumerate() {
-            let at = row * width + vector * LANES;
-            let x = ramp(simd, vector * LANES) + load_padded(simd, flow.x.data(), at);
-            let y = load_padded(simd, flow.y.data(), at) + row as f32;
+        for column in (0..width).step_by(LANES) {
+            let x = ramp(simd, column) + load_padded(simd, flow.x.data(), row * width + column);
+            let y = load_padded(simd, flow.y.data(), row * width + column) + row as f32;
             let ((left, across), (top, down)) = (split(x, to.width()), split(y, to.height()));
-            *place = (top * stride as u32 + left).into();
-            *share = (across | (down << 16)).into();
+            let rows = squares::<S, u8, 2>(to.data(), to.stride(), (top * to.stride() as u32 + left).cast_signed());
+            let mut mixed = [across; 2];
+            for (mixed, pairs) in mixed.iter_mut().zip(&rows) {
+                let pairs = u32x16::from_fn(simd, |lane| u16::from_le_bytes(pairs[lane]).into());
+                *mixed = mix(pairs & 255, pairs >> 8, across);
+            }
+            warped
+                .extend_from_slice(&((mix(mixed[0], mixed[1], down) + 32768) >> 16).to_array().map(|grey| grey as u8));
         }
-        for (square, &place) in squares.as_flattened_mut().iter_mut().zip(places.as_flattened()) {
-            let pair = |row: &[u8]| u16::from_le_bytes(row[place as usize..place as usize + 2].try_into().unwrap());
-            *square = [pair(upper), pair(lower)];
+        warped.truncate((row + 1) * width);
+    }
+    Plane::from_vec(width, height, warped)
+}
+
+/// 256 times the value `share` 256ths of the way between two others. Wrapping on the way cancels out.
+#[inline(always)]
+fn mix<S: Simd>(first: u32x16<S>, second: u32x16<S>, share: u32x16<S>) -> u32x16<S> {
+    (first << 8) + (second - first) * share
+}
+
+#[simd]
+fn pull_sharp<S: Simd, T: Sample>(simd: S, flow: &Flow, to: &Cubic<T>) -> Plane<f32> {
+    let [width, height] = to.size;
+    let columns = Columns::new(flow.width(), width);
+    let [mut across, mut down] = [&flow.x, &flow.y].map(|motion| Rows::new(motion.view(), &columns, height));
+    let scale = [width as f32 / flow.width() as f32, height as f32 / flow.height() as f32];
+    let mut warped = Vec::with_capacity(width * height + LANES);
+    for row in 0..height {
+        across.seek(simd, row);
+        down.seek(simd, row);
+        for column in (0..width).step_by(LANES) {
+            let x = ramp(simd, column) + across.vector(simd, column) * scale[0];
+            warped.extend_from_slice(&*to.sample(x, down.vector(simd, column) * scale[1] + row as f32));
         }
-        let mixed = squares.as_flattened().iter().zip(shares.as_flattened()).map(|(&[top, bottom], share)| {
-            let (across, down) = (share & 0xffff, share >> 16);
-            let mix = |pair: u16| u32::from(pair & 255) * (256 - across) + u32::from(pair >> 8) * across;
-            ((mix(top) * (256 - down) + mix(bottom) * down + 32768) >> 16) as u8
-        });
-        warped.extend(mixed.take(width));
+        warped.truncate((row + 1) * width);
     }
     Plane::from_vec(width, height, warped)
 }

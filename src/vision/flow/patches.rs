@@ -2,7 +2,8 @@
 
 use fearless_simd::{dispatch, f32x16, i16x32, i32x16, prelude::*, u8x64, u16x32};
 
-use super::relax::{LANES, Layout, store};
+use super::relax::Layout;
+use crate::vision::lanes::{LANES, store};
 use crate::vision::{View, simd};
 
 /// A patch's side, in pixels.

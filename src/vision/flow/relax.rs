@@ -2,9 +2,9 @@
 
 use fearless_simd::{f32x16, prelude::*};
 
+use crate::vision::lanes::{LANES, load, ramp, store};
 use crate::vision::{Plane, View};
 
-pub(crate) const LANES: usize = 16;
 /// The difference in pixels from which the tie between two neighbours loosens.
 const SLACK: f32 = 0.1;
 
@@ -42,22 +42,6 @@ impl Layout {
     pub fn index(self, x: usize, y: usize) -> usize {
         (y + 1) * self.stride + x
     }
-}
-
-#[inline(always)]
-pub(crate) fn load<S: Simd>(simd: S, values: &[f32], index: usize) -> f32x16<S> {
-    f32x16::from_slice(simd, &values[index..index + LANES])
-}
-
-#[inline(always)]
-pub(crate) fn store<S: Simd>(vector: f32x16<S>, values: &mut [f32], index: usize) {
-    vector.store_slice(&mut values[index..index + LANES]);
-}
-
-/// The lanes' numbers, counted from `first`.
-#[inline(always)]
-pub(crate) fn ramp<S: Simd>(simd: S, first: usize) -> f32x16<S> {
-    f32x16::from_fn(simd, |lane| lane as f32) + first as f32
 }
 
 /// Each point's own evidence `H · motion = b`, and how firmly it is tied to the points right of and below it.

@@ -5,8 +5,9 @@ use fearless_simd_macros::simd;
 
 use super::borrow::borrow;
 use super::patches::{Patches, SIDE, STEP, SUBLEVELS, SUBPIXELS, Sums, dot};
-use super::relax::{LANES, Layout, System, load, ramp};
+use super::relax::{Layout, System};
 use super::{Flow, Preset};
+use crate::vision::lanes::{LANES, load, ramp};
 use crate::vision::simd::level;
 
 const AREA: f32 = (SIDE * SIDE) as f32;

@@ -28,6 +28,11 @@ fn a_blur_keeps_the_total_and_has_the_width_asked_for() {
 fn resizing_keeps_pixel_centres() {
     let ramp = Plane::from_vec(2, 1, vec![0.0, 4.0]);
     assert_eq!(filter::resize(ramp.view(), 4, 1, 2.0).data(), [0.0, 2.0, 6.0, 8.0]);
+    let ramp = Plane::from_fn(120, 2, |x, _| x as f32);
+    for factor in [1, 2, 3, 6] {
+        let expected = Plane::from_fn(120 / factor, 1, |x, _| (x * factor) as f32 + (factor - 1) as f32 / 2.0);
+        assert_eq!(filter::resize(ramp.view(), 120 / factor, 1, 1.0), expected);
+    }
 }
 
 #[test]

@@ -71,6 +71,13 @@ fn warping_interpolates_and_repeats_the_edge() {
 }
 
 #[test]
+fn a_sharp_warp_scales_the_flow_to_the_plane() {
+    let plane = Plane::from_fn(40, 6, |x, y| (x * x * 30 + y) as u16);
+    let expected = Plane::from_fn(40, 6, |x, y| f32::from(plane.at((x + 3).min(39), y.saturating_sub(1))));
+    assert_eq!(Flow::uniform(20, 3, [1.5, -0.5]).warp_sharp(plane.view()), expected);
+}
+
+#[test]
 fn coverage_is_empty_where_something_moved_away() {
     let flow = Flow { x: Plane::from_vec(6, 1, vec![0.0, 0.0, 1.5, 1.5, 0.0, 9.0]), y: Plane::filled(6, 1, 0.0) };
     assert_eq!(flow.coverage().data(), [1.0, 1.0, 0.0, 0.5, 2.0, 0.5]);

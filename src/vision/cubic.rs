@@ -2,16 +2,15 @@
 
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 
-use super::colour::split;
-use crate::vision::flow::relax::LANES;
-use crate::vision::{Plane, Sample, View, filter};
+use super::lanes::{LANES, split, squares};
+use super::{Plane, Sample, View, filter};
 
 const MARGIN: usize = 2;
 /// A little sharper than Catmull-Rom's -0.5, to make up for averaging two frames.
 const SHARPNESS: f32 = -0.6;
 
 /// A padded copy of a plane.
-pub(super) struct Cubic<T> {
+pub(crate) struct Cubic<T> {
     padded: Plane<T>,
     pub size: [usize; 2],
 }
@@ -35,13 +34,7 @@ impl<T: Sample> Cubic<T> {
         let stride = self.padded.width();
         let ((left, across), (top, down)) = (split(x, self.size[0]), split(y, self.size[1]));
         let corners = (top + (MARGIN as i32 - 1)) * stride as i32 + left + (MARGIN as i32 - 1);
-        let mut rows = [[[T::default(); 4]; LANES]; 4];
-        for lane in 0..LANES {
-            let square = &self.padded.data()[corners[lane] as u32 as usize..][..3 * stride + 4];
-            for (row, taps) in rows.iter_mut().enumerate() {
-                taps[lane].copy_from_slice(&square[row * stride..][..4]);
-            }
-        }
+        let rows = squares::<S, T, 4>(self.padded.data(), stride, corners);
         let (across, down) = (weights(across), weights(down));
         let mut sum = f32x16::splat(simd, 0.0);
         for (taps, weight) in rows.iter().zip(down) {
