@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 
 use std::sync::OnceLock;
 
+use super::change::Change;
+use super::cut::is_cut;
 use super::fmis::{Described, Pair, Params};
+use super::reduced::Reduced;
 use super::{Kind, Metric, Motion, Score};
-use crate::vision::flow::Flow;
-use crate::vision::{Picture, Plane, View};
+use crate::vision::flow::{Flow, Preset, Search};
+use crate::vision::{Picture, Plane};
 
 /// A slot whose best coherence is under this deserves a look.
 pub const NEEDS_A_LOOK_BELOW: f32 = 50.0;
 
 /// An inbetween whose coherence is under this looks worse than repeating A.
 pub const MELTED_BELOW: f32 = 15.0;
-
-/// A pixel that less than this much of A flows to counts as occluded.
-pub const OCCLUDED_BELOW: f32 = 0.05;
 
 /// Where a candidate's faults lie, from 0 (sound) to 255 (ruined). It covers the picture at a smaller size.
 pub type FaultMap = Plane<u8>;
@@ -31,7 +31,7 @@ pub struct Scorer {
 /// What is derived from a source frame. It serves both of the frame's slots.
 #[derive(Debug)]
 pub struct Prepared {
-    thumbnail: Plane<u8>,
+    reduced: Reduced,
     described: OnceLock<Described>,
 }
 
@@ -48,7 +48,8 @@ pub struct Key<'a> {
 #[derive(Debug)]
 pub struct Analysis {
     kind: Kind,
-    change: f32,
+    change: Change,
+    flow: Option<(Flow, Motion)>,
     pair: OnceLock<Pair>,
 }
 
@@ -60,12 +61,12 @@ impl Analysis {
 
     /// The motion from A to C, in a moving slot.
     pub fn motion(&self) -> Option<Motion> {
-        None
+        self.flow.as_ref().map(|(_, motion)| *motion)
     }
 
     /// The flow from A to C that [`motion`](Self::motion) is measured on, at a reduced size.
     pub fn flow(&self) -> Option<Flow> {
-        None
+        self.flow.as_ref().map(|(flow, _)| flow.clone())
     }
 }
 
@@ -91,53 +92,54 @@ impl Scorer {
 
     /// Does the work that both slots of a source frame share.
     pub fn prepare(&self, picture: Picture) -> Prepared {
-        Prepared { thumbnail: thumbnail(picture.luma), described: OnceLock::new() }
+        Prepared { reduced: Reduced::new(picture), described: OnceLock::new() }
     }
 
     /// Analyses the slot from `a` to `c`. `around` is the frame before A and the one after C, where they exist.
-    pub fn analyse(&self, a: Key, c: Key, _around: [Option<Key>; 2]) -> Analysis {
-        let (a, c) = (&a.prepared.thumbnail, &c.prepared.thumbnail);
-        let change = distance(a, c);
-        let kind = if a.data().iter().zip(c.data()).all(|(a, c)| a.abs_diff(*c) < 8) {
+    pub fn analyse(&self, a: Key, c: Key, around: [Option<Key>; 2]) -> Analysis {
+        let (from, to) = (&a.prepared.reduced, &c.prepared.reduced);
+        let change = Change::new(from, to);
+        let kind = if change.is_still(from, to) {
             Kind::Still
-        } else if change > 40.0 {
+        } else if change.area() > 0.02 && is_cut(from, to, around.map(|key| Some(&key?.prepared.reduced))) {
             Kind::Cut
         } else {
             Kind::Moving
         };
-        Analysis { kind, change, pair: OnceLock::new() }
+        self.analysis(kind, change, a, c)
     }
 
     /// Analyses the slot as a moving one, whatever it shows.
     pub fn analyse_moving(&self, a: Key, c: Key) -> Analysis {
-        Analysis { kind: Kind::Moving, ..self.analyse(a, c, [None; 2]) }
+        self.analysis(Kind::Moving, Change::new(&a.prepared.reduced, &c.prepared.reduced), a, c)
+    }
+
+    fn analysis(&self, kind: Kind, change: Change, a: Key, c: Key) -> Analysis {
+        let flow = (kind == Kind::Moving).then(|| {
+            let flow = Search { preset: Preset::Thorough, level: 2 }
+                .between(&a.prepared.reduced.pyramid, &c.prepared.reduced.pyramid);
+            let motion = Motion::of(&flow);
+            (flow, motion)
+        });
+        Analysis { kind, change, flow, pair: OnceLock::new() }
     }
 
     /// Scores the candidate `b`, which claims to lie at `phase` of the analysed slot.
-    pub fn score(&self, analysis: &Analysis, a: Key, b: Picture, c: Key, _phase: f32) -> Scored {
+    pub fn score(&self, analysis: &Analysis, a: Key, b: Picture, c: Key, phase: f32) -> Scored {
         let fmis = (self.metric != Metric::Coherence).then(|| {
             let [a, c] = [a, c].map(|key| key.prepared.described.get_or_init(|| Described::new(key.picture.luma)));
             analysis.pair.get_or_init(|| Pair::new(a, c)).score(a, &Described::new(b.luma), c, self.metric, self.params)
         });
-        let b = thumbnail(b.luma);
-        let (a, c) = (&a.prepared.thumbnail, &c.prepared.thumbnail);
-        let stray =
-            |x, y| b.at(x, y).abs_diff(b.at(x, y).clamp(a.at(x, y).min(c.at(x, y)), a.at(x, y).max(c.at(x, y))));
-        let faults = Plane::from_fn(b.width(), b.height(), |x, y| stray(x, y).saturating_mul(4));
-        let fault = distance(&faults, &Plane::filled(b.width(), b.height(), 0));
-        let frozen = distance(a, &b).min(distance(c, &b)) < 0.2 * analysis.change;
-        let score = Score { value: 100.0 / (1.0 + fault), frozen, parts: BTreeMap::from([("stray".into(), fault)]) };
-        Scored {
-            score: Score { frozen, ..fmis.unwrap_or(score) },
-            faults: (self.metric == Metric::Coherence).then_some(faults),
-        }
+        let (a, b, c) = (&a.prepared.reduced, &Reduced::new(b), &c.prepared.reduced);
+        let frozen = analysis.change.is_frozen([a, b, c], phase);
+        let search = Search { preset: Preset::Fast, level: 1 };
+        let [a, c] = [a, c].map(|end| search.between(&b.pyramid, &end.pyramid).warp(end.pyramid.level(1)));
+        let [error] = super::maps::cell_means::<4, _, _, _>([a.view(), b.pyramid.level(1), c.view()], |[a, b, c]| {
+            [(a - b).abs() + (c - b).abs()]
+        });
+        let fault = super::maps::mean(&error);
+        let score = Score { value: 1000.0 / (10.0 + fault), frozen, parts: BTreeMap::from([("stray".into(), fault)]) };
+        let faults = (self.metric == Metric::Coherence).then(|| error.view().map(|error| (4.0 * error) as u8));
+        Scored { score: Score { frozen, ..fmis.unwrap_or(score) }, faults }
     }
-}
-
-fn thumbnail(luma: View<u8>) -> Plane<u8> {
-    Plane::from_fn(luma.width().div_ceil(8), luma.height().div_ceil(8), |x, y| luma.at(8 * x, 8 * y))
-}
-
-fn distance(a: &Plane<u8>, b: &Plane<u8>) -> f32 {
-    a.data().iter().zip(b.data()).map(|(a, b)| u64::from(a.abs_diff(*b))).sum::<u64>() as f32 / a.data().len() as f32
 }
