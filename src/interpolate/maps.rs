@@ -20,13 +20,12 @@ pub(super) fn combine_views<T: Copy, U: Copy + Default, const N: usize>(
     let (width, height) = (views[0].width(), views[0].height());
     let mut values = Vec::with_capacity(width * height);
     dispatch!(level(), _simd => {
-        let mut row = vec![U::default(); width];
         for y in 0..height {
             let inputs: [_; N] = std::array::from_fn(|input| &views[input].row(y)[..width]);
-            for (x, value) in row[..width].iter_mut().enumerate() {
+            values.resize((y + 1) * width, U::default());
+            for (x, value) in values[y * width..][..width].iter_mut().enumerate() {
                 *value = formula(std::array::from_fn(|input| inputs[input][x]));
             }
-            values.extend_from_slice(&row);
         }
     });
     Plane::from_vec(width, height, values)

@@ -1,6 +1,7 @@
 //! What a piece is recognised by: histograms of its colours, of its neighbours' colours and of its extent.
 
-use super::pieces::{Pieces, borders, stretches};
+use super::Pieces;
+use super::stretches::{Stretch, borders};
 use crate::vision::View;
 
 const BINS: usize = 16;
@@ -26,8 +27,8 @@ impl Features {
 
 pub(super) fn describe(pieces: &Pieces, channels: [View<u8>; 3]) -> Vec<Features> {
     let mut features = vec![Features([[0.0; BINS]; WEIGHTS.len()]); pieces.list.len()];
-    for (y, columns, label) in stretches(&pieces.labels).filter(|(y, ..)| y % 2 == 0) {
-        for x in columns.step_by(4) {
+    for &Stretch { y, ref columns, label } in pieces.stretches.iter().filter(|stretch| stretch.y % 2 == 0) {
+        for x in columns.clone().step_by(4) {
             let [luma, blue, red] = channels.map(|channel| f32::from(channel.at(x, y)));
             // Colour differences rarely stray far from grey, so their bins are finer.
             for (histogram, bin) in features[label].0.iter_mut().zip([luma / 17.0, blue / 8.0 - 8.5, red / 8.0 - 8.5]) {
@@ -36,11 +37,14 @@ pub(super) fn describe(pieces: &Pieces, channels: [View<u8>; 3]) -> Vec<Features
         }
     }
     features.iter_mut().for_each(normalise);
-    borders(&pieces.labels, |a, b| {
+    borders(&pieces.stretches, |a, b, length| {
         for (piece, neighbour) in [(a, b), (b, a)] {
             for channel in 0..3 {
                 let colours = features[neighbour].0[channel];
-                features[piece].0[3 + channel].iter_mut().zip(colours).for_each(|(sum, share)| *sum += share);
+                features[piece].0[3 + channel]
+                    .iter_mut()
+                    .zip(colours)
+                    .for_each(|(sum, share)| *sum += share * length as f32);
             }
         }
     });

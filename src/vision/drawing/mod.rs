@@ -6,6 +6,7 @@ mod features;
 mod pairing;
 mod pieces;
 mod regions;
+mod stretches;
 
 pub use contours::contours;
 pub use pairing::PieceMatch;

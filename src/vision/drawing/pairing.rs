@@ -1,5 +1,6 @@
 //! Segment-guided matching: which piece of one drawing is which in another, and how far it moved.
 
+use super::stretches::Stretch;
 use super::{Drawing, Piece, Pieces};
 
 const SMALLEST_AREA: usize = 50;
@@ -74,7 +75,7 @@ fn penalty(piece: &Piece, partner: &Piece, diagonal: f32) -> f32 {
 /// Evenly spaced pixels of each piece.
 fn probes(pieces: &Pieces) -> Vec<Vec<[i32; 2]>> {
     let (mut probes, mut skip) = (vec![Vec::new(); pieces.list.len()], vec![0; pieces.list.len()]);
-    for (y, columns, label) in super::pieces::stretches(&pieces.labels) {
+    for &Stretch { y, ref columns, label } in &pieces.stretches {
         let mut x = columns.start + skip[label];
         while x < columns.end {
             probes[label].push([x as i32, y as i32]);

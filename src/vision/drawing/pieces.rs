@@ -3,6 +3,7 @@
 use fearless_simd::dispatch;
 
 use super::regions::{Regions, Sets};
+use super::stretches::{Stretch, borders, stretches};
 use crate::vision::filter::pad;
 use crate::vision::{Plane, View, simd::level};
 
@@ -29,6 +30,7 @@ pub struct Pieces {
     pub labels: Plane<u32>,
     /// At least one piece.
     pub list: Vec<Piece>,
+    pub(super) stretches: Vec<Stretch>,
 }
 
 impl Pieces {
@@ -57,32 +59,8 @@ impl Pieces {
         let colours = mean_colours(&labels, count, channels);
         absorb_lines(&mut labels);
         let count = merge_small(&mut labels, &colours);
-        Self { list: measure(&labels, count), labels }
-    }
-}
-
-/// Each stretch of one label in a row: the row, the columns and the label.
-pub(super) fn stretches(labels: &Plane<u32>) -> impl Iterator<Item = (usize, std::ops::Range<usize>, usize)> {
-    labels.view().rows().enumerate().flat_map(|(y, row)| {
-        row.chunk_by(|a, b| a == b).scan(0, move |x, stretch| {
-            *x += stretch.len();
-            Some((y, *x - stretch.len()..*x, stretch[0] as usize))
-        })
-    })
-}
-
-/// Calls `touch` with the labels on both sides of every pixel edge between two pieces.
-pub(super) fn borders(labels: &Plane<u32>, mut touch: impl FnMut(usize, usize)) {
-    for step in [1, labels.width()] {
-        for y in 0..labels.height() {
-            let (row, rest) = (labels.row(y), labels.data().get(y * labels.width() + step..).unwrap_or_default());
-            let row = if step == 1 && labels.width() > 1 { &row[..row.len() - 1] } else { row };
-            for (here, there) in row.chunks(16).zip(rest.chunks(16)).filter(|(here, there)| here != there) {
-                for (&a, &b) in here.iter().zip(there).filter(|(a, b)| a != b) {
-                    touch(a as usize, b as usize);
-                }
-            }
-        }
+        let stretches = stretches(&labels);
+        Self { list: measure(&stretches, count), labels, stretches }
     }
 }
 
@@ -126,7 +104,7 @@ fn absorb_lines(labels: &mut Plane<u32>) {
 
 fn mean_colours(labels: &Plane<u32>, count: usize, channels: [View<u8>; 3]) -> Vec<[i32; 3]> {
     let mut sums = vec![([0_u64; 3], 0); count];
-    for (y, columns, label) in stretches(labels) {
+    for Stretch { y, columns, label } in stretches(labels) {
         for (sum, channel) in sums[label].0.iter_mut().zip(channels) {
             *sum += u64::from(channel.row(y)[columns.clone()].iter().map(|&sample| u32::from(sample)).sum::<u32>());
         }
@@ -139,15 +117,14 @@ fn mean_colours(labels: &Plane<u32>, count: usize, channels: [View<u8>; 3]) -> V
 fn merge_small(labels: &mut Plane<u32>, colours: &[[i32; 3]]) -> usize {
     let smallest = (SMALLEST_SHARE * labels.data().len() as f32) as usize;
     let mut areas = vec![0; colours.len()];
-    stretches(labels).for_each(|(_, columns, label)| areas[label] += columns.len());
+    let stretches = stretches(labels);
+    stretches.iter().for_each(|stretch| areas[stretch.label] += stretch.columns.len());
+    // Unlikeness and both labels share a word, which sorts fast.
     let mut links = Vec::new();
-    borders(labels, |a, b| {
+    borders(&stretches, |a, b, _| {
         if areas[a].min(areas[b]) < smallest {
             let unlikeness: u32 = colours[a].iter().zip(colours[b]).map(|(a, b)| a.abs_diff(b)).sum();
             links.push(u64::from(unlikeness) << 54 | (a.min(b) as u64) << 27 | a.max(b) as u64);
-            links.truncate(
-                links.len() - usize::from(links.len() > 1 && links[links.len() - 2] == links[links.len() - 1]),
-            );
         }
     });
     links.sort_unstable();
@@ -163,13 +140,15 @@ fn merge_small(labels: &mut Plane<u32>, colours: &[[i32; 3]]) -> usize {
         }
     }
     let (numbers, count) = sets.numbered();
-    labels.data_mut().iter_mut().for_each(|label| *label = numbers[*label as usize] as u32);
+    for Stretch { y, columns, label } in stretches {
+        labels.row_mut(y)[columns].fill(numbers[label] as u32);
+    }
     count
 }
 
-fn measure(labels: &Plane<u32>, count: usize) -> Vec<Piece> {
+fn measure(stretches: &[Stretch], count: usize) -> Vec<Piece> {
     let mut moments = vec![[0.0_f64; 5]; count];
-    for (y, columns, label) in stretches(labels) {
+    for &Stretch { y, ref columns, label } in stretches {
         let (length, x, y) = (columns.len() as f64, (columns.start + columns.end - 1) as f64 / 2.0, y as f64);
         let means = [1.0, x, y, x * x + (length * length - 1.0) / 12.0, y * y];
         moments[label].iter_mut().zip(means).for_each(|(moment, mean)| *moment += mean * length);

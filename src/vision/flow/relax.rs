@@ -112,8 +112,10 @@ impl System {
         ];
         let [u, v] = motion;
         let (u, v) = (&mut u[..], &mut v[..]);
-        for pass in 0..2 * sweeps {
-            for y in 0..height {
+        // Each pass follows a row behind the one before, while that row is still in the cache.
+        for front in 0..height + 2 * sweeps {
+            for pass in (front + 1).saturating_sub(height)..(front + 1).min(2 * sweeps) {
+                let y = front - pass;
                 let colour = colours[(pass + y) % 2];
                 let start = self.layout.index(0, y);
                 // Carried in registers: loading across a vector just stored would stall.
