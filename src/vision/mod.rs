@@ -7,6 +7,7 @@ pub mod flow;
 pub(crate) mod lanes;
 pub mod matching;
 pub mod orb;
+mod orientation;
 mod plane;
 mod pyramid;
 pub(crate) mod resize;
@@ -14,5 +15,6 @@ pub mod simd;
 #[cfg(test)]
 pub(crate) mod testing;
 
+pub use orientation::{Area, Orientation};
 pub use plane::{Picture, PictureBuf, Plane, Sample, View};
 pub use pyramid::Pyramid;
