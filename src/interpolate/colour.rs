@@ -2,8 +2,8 @@
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
-use crate::vision::Plane;
 use crate::vision::lanes::{LANES, split, squares};
+use crate::vision::{Plane, View};
 
 /// Luma, Cb and Cr for a vector of pixels.
 pub(super) type Colours<S> = [f32x16<S>; 3];
@@ -27,6 +27,12 @@ impl Packed {
             words.push(words[words.len() - 1]);
         }
         Self { words, width, height }
+    }
+
+    /// Luma, Cb and Cr again.
+    pub fn channels(&self) -> [Plane<u8>; 3] {
+        let words = View::new(&self.words, self.width, self.height, self.width + 1);
+        [0, 8, 16].map(|shift| words.map(|word| (word >> shift) as u8))
     }
 
     /// Bilinear samples. Outside the frame its edge continues.

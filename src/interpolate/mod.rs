@@ -5,6 +5,7 @@
 
 mod backdrop;
 mod colour;
+mod exposure;
 mod maps;
 mod overlay;
 mod refine;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 
 pub use warp::Warp;
 
-use crate::vision::drawing::{Drawing, LARGEST_AREA, PieceMatch};
+use crate::vision::drawing::{Drawing, LARGEST_AREA};
 use crate::vision::flow::{Flow, Preset, Search};
 use crate::vision::{Picture, Plane, Pyramid, filter};
 use colour::Packed;
@@ -33,8 +34,7 @@ const FIT_WINDOW: f32 = 2.5;
 /// What is derived from one source frame. It serves both of the frame's slots.
 #[derive(Debug)]
 pub struct Prepared {
-    pyramid: Pyramid,
-    colours: Arc<[Packed; 2]>,
+    sizes: Sizes,
     drawing: Option<Drawing>,
 }
 
@@ -48,16 +48,28 @@ impl Prepared {
     pub fn with_guidance(picture: Picture, guided: bool) -> Self {
         let level = Pyramid::level_within(picture.luma.width(), picture.luma.height(), LARGEST_AREA);
         let fine = filter::channels(picture, level);
-        let views = fine.each_ref().map(Plane::view);
         Self {
-            pyramid: Pyramid::new(views[0], 0),
-            colours: Arc::new([Packed::new(&fine), Packed::new(&views.map(filter::halve))]),
-            drawing: guided.then(|| Drawing::from_channels(views)),
+            sizes: Sizes::new(&fine),
+            drawing: guided.then(|| Drawing::from_channels(fine.each_ref().map(Plane::view))),
         }
     }
+}
 
-    fn flows_to(&self, other: &Self, matches: &[PieceMatch]) -> [Flow; 2] {
-        let guide = self.drawing.as_ref().map(|drawing| drawing.guide(matches));
+/// A frame at the sizes at which it is compared.
+#[derive(Debug)]
+struct Sizes {
+    pyramid: Pyramid,
+    colours: Arc<[Packed; 2]>,
+}
+
+impl Sizes {
+    fn new(fine: &[Plane<u8>; 3]) -> Self {
+        let coarse = fine.each_ref().map(|channel| filter::halve(channel.view()));
+        Self { pyramid: Pyramid::new(fine[0].view(), 0), colours: Arc::new([Packed::new(fine), Packed::new(&coarse)]) }
+    }
+
+    /// The flows searched at the fine and at the coarse size, both kept at the coarse one.
+    fn flows_to(&self, other: &Self, guide: Option<Flow>) -> [Flow; 2] {
         let Packed { width, height, .. } = self.colours[COARSE];
         [(FINE, Preset::Balanced), (COARSE, Preset::Thorough)].map(|(level, preset)| {
             let search = Search { preset, level };
@@ -82,21 +94,31 @@ pub struct Inbetweener {
     overlay: Arc<Map>,
     /// The overlay at the coarse size, widened to take in its soft edges.
     covered: Map,
+    fading: bool,
 }
 
 impl Inbetweener {
     /// Finds the motion between two frames of the same size.
     pub fn new((_, a): (Picture, &Prepared), (_, c): (Picture, &Prepared)) -> Self {
-        let matches = a.drawing.as_ref().zip(c.drawing.as_ref()).map(|(a, c)| a.matches(c)).unwrap_or_default();
-        let reversed: Vec<_> = matches.iter().map(|found| found.reversed()).collect();
-        let ([fine, coarse], backward) = (a.flows_to(c, &matches), c.flows_to(a, &reversed));
+        let guides = a.drawing.as_ref().zip(c.drawing.as_ref()).map(|(a, c)| {
+            let matches = a.matches(c);
+            (a.guide(&matches), c.guide(&matches.iter().map(|found| found.reversed()).collect::<Vec<_>>()))
+        });
+        let (forward_guide, backward_guide) = guides.unzip();
+        let stored = [&a.sizes, &c.sizes];
+        let toned = exposure::equalise(stored.map(|frame| (&frame.pyramid, &*frame.colours)));
+        let toned = toned.map(|(end, channels)| (end, Sizes::new(&channels)));
+        let [a, c] =
+            [0, 1].map(|end| toned.as_ref().filter(|toned| toned.0 == end).map_or(stored[end], |toned| &toned.1));
+
+        let ([fine, coarse], backward) = (a.flows_to(c, forward_guide), c.flows_to(a, backward_guide));
         let tracks = [Track::pair(fine, &backward[FINE]), Track::pair(coarse, &backward[COARSE])];
         let backdrop = backdrop::prevailing(&tracks[FINE][0]);
         let foreground = End::BOTH.map(|end| {
             let ends = Ends { frames: [a, c].map(|frame| &frame.colours[COARSE]), phase: end.phase() };
             combine([&blur(&ends.mismatch(&backdrop), 1.0)], |[mismatch]| rise(mismatch, [8.0, 25.0]))
         });
-        let overlay = overlay::find([a, c].map(|frame| frame.pyramid.level(FINE)));
+        let overlay = overlay::find(stored.map(|frame| frame.pyramid.level(FINE)));
         let covered = combine([&blur(&fitted(&overlay, &backdrop.x), 0.7)], |[share]| (3.0 * share).min(1.0));
         Self {
             foreground,
@@ -105,6 +127,7 @@ impl Inbetweener {
             tracks,
             backdrop,
             overlay: Arc::new(overlay),
+            fading: toned.is_some(),
         }
     }
 
@@ -132,7 +155,7 @@ impl Inbetweener {
             layers.push(Layer { motion: if index / 2 == FINE { ends(FINE).refine(&motion) } else { motion }, shares });
         }
         layers.push(Layer { motion: self.backdrop.clone(), shares: exposed });
-        Warp { layers, overlay: Arc::clone(&self.overlay), phase }
+        Warp { layers, overlay: Arc::clone(&self.overlay), phase, fading: self.fading }
     }
 
     /// C's share of what moves along `motion`: the phase, unless an overlay covers it at one end.

@@ -4,6 +4,7 @@ use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::colour::holds;
+use super::exposure::Exposure;
 use super::maps::Map;
 use crate::vision::cubic::Cubic;
 use crate::vision::flow::Flow;
@@ -30,6 +31,8 @@ pub struct Warp {
     /// How much of each pixel stays put, in front of all layers.
     pub(super) overlay: std::sync::Arc<Map>,
     pub(super) phase: f32,
+    /// Whether the exposure changes from A to C.
+    pub(super) fading: bool,
 }
 
 impl Warp {
@@ -40,8 +43,19 @@ impl Warp {
         match self.phase {
             ..=0.0 => a.to_plane(),
             1.0.. => c.to_plane(),
-            _ => dispatch!(level(), simd => draw(simd, self, [&Cubic::new(a), &Cubic::new(c)], max)),
+            _ => dispatch!(level(), simd => draw(simd, self, [&Cubic::new(a), &Cubic::new(c)], self.fade(a, c), max)),
         }
+    }
+
+    /// The offset and the slope that give, from a sample of the inbetween, how much it grows from A to C.
+    fn fade<T: Sample>(&self, a: View<T>, c: View<T>) -> [f32; 2] {
+        if !self.fading {
+            return [0.0; 2];
+        }
+        let (a, c) = (Exposure::of(a), Exposure::of(c));
+        let (brighter, wider) = (c.mean - a.mean, c.spread - a.spread);
+        let slope = (wider / (a.spread + wider * self.phase + 0.1)).clamp(-1.0, 1.0);
+        [brighter - slope * (a.mean + brighter * self.phase), slope]
     }
 }
 
@@ -69,7 +83,7 @@ impl<S: Simd> Stroke<S> {
 }
 
 #[simd]
-fn draw<S: Simd, T: Sample>(simd: S, warp: &Warp, ends: [&Cubic<T>; 2], max: u32) -> Plane<T> {
+fn draw<S: Simd, T: Sample>(simd: S, warp: &Warp, ends: [&Cubic<T>; 2], fade: [f32; 2], max: u32) -> Plane<T> {
     let [width, height] = ends[0].size;
     let alike = ALIKE * (width as f32 / warp.overlay.width() as f32).max(1.0);
     let columns = [&warp.overlay, &warp.layers[0].shares[0]].map(|map| Columns::new(map.width(), width));
@@ -107,15 +121,19 @@ fn draw<S: Simd, T: Sample>(simd: S, warp: &Warp, ends: [&Cubic<T>; 2], max: u32
                     strokes.push(stroke);
                 }
             }
-            let (mut sum, mut total) = (zero, zero);
+            let (mut sum, mut totals) = (zero, [zero; 2]);
             for &Stroke { motion: [u, v], shares } in &strokes {
                 for (end, time) in [-warp.phase, 1.0 - warp.phase].into_iter().enumerate() {
                     let (x, y) = (ramp(simd, x) + u * time, v * time + y as f32);
                     let weight = shares[end] * (holds([width, height], x, y) + 1e-3);
-                    (sum, total) = (sum + ends[end].sample(x, y) * weight, total + weight);
+                    sum += ends[end].sample(x, y) * weight;
+                    totals[end] += weight;
                 }
             }
-            let mut value = sum / total.max(1e-20);
+            let scale = (totals[0] + totals[1]).max(1e-20).recip();
+            // What comes from one frame alone still has that frame's exposure.
+            let (mut value, late) = (sum * scale, totals[1] * scale - warp.phase);
+            value -= late * (value * fade[1] + fade[0]) / (late * fade[1] + 1.0).max(0.25);
             let put = overlay.vector(simd, x);
             if put.simd_gt(0.0).any_true() {
                 let (a, c) = (ends[0].exact(simd, x, y), ends[1].exact(simd, x, y));

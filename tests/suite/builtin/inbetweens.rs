@@ -124,6 +124,31 @@ fn a_subtitle_over_a_pan_stays_put() {
 }
 
 #[test]
+fn motion_is_followed_through_a_fade() {
+    let scene = pan(320, 180, [16.0, 6.0]);
+    for (gain, towards) in [(0.9, 16.0), (0.6, 16.0), (0.5, 235.0)] {
+        for backward in [false, true] {
+            let draw = |time: f32| {
+                let time = if backward { 1.0 - time } else { time };
+                let gain = 1.0 + (gain - 1.0) * time;
+                scene.picture(time, 1.0).view().map(|grey| (towards + (f32::from(grey) - towards) * gain).round() as u8)
+            };
+            let (made, truth) = (between(draw, 0.5, true), draw(0.5));
+            let errors = [error(&made, &truth), error_where(&made, &truth, |x, _| !(8..312).contains(&x))];
+            assert!(errors[0] < 1.0 && errors[1] < 3.0, "{gain} towards {towards}: {errors:?}");
+        }
+    }
+}
+
+#[test]
+fn a_picture_fades_in_from_black_without_moving() {
+    let picture = pan(320, 180, [0.0; 2]).picture(0.0, 0.0);
+    let draw = |time: f32| picture.view().map(|grey| (f32::from(grey) * time).round() as u8);
+    let error = error(&between(draw, 0.5, true), &draw(0.5));
+    assert!(error < 0.6, "{error}");
+}
+
+#[test]
 fn deep_and_subsampled_planes_keep_their_precision_and_range() {
     let scene = pan(320, 180, [8.0, 0.0]);
     let [a, c] = [0.0, 1.0].map(|time| PictureBuf::grey(scene.picture(time, 0.0)));
