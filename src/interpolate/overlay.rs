@@ -43,7 +43,25 @@ pub(super) fn find([a, c]: [View<u8>; 2]) -> Map {
     let apart = combine_views([a, c], |[a, c]| f32::from(a.abs_diff(c)));
     let surround = around(combine_views([a, c], |[a, c]| a.max(c)), 1.0);
     let [near, surround] = [near, surround].map(|map| fitted(&map, &dimmer));
-    combine([&near, &dimmer, &surround, &apart], |[near, grey, surround, apart]| {
+    let mut overlay = combine([&near, &dimmer, &surround, &apart], |[near, grey, surround, apart]| {
         near.max(rise(grey, BRIGHT) * rise(grey - surround, BRIGHTER)) * rise(apart / f32::from(STEADY), [2.0, 1.0])
-    })
+    });
+    mark_bars(&mut overlay, [a, c]);
+    overlay
+}
+
+/// Letterbox and pillarbox bars stay put too: the rows and columns at the edges that have the corner's grey throughout.
+fn mark_bars(overlay: &mut Map, frames: [View<u8>; 2]) {
+    let (width, height, corner) = (overlay.width(), overlay.height(), frames[0].at(0, 0));
+    let blank = |x, y| frames.iter().all(|luma| luma.at(x, y).abs_diff(corner) <= STEADY / 2);
+    let between_bars = |length: usize, is_bar: &dyn Fn(&usize) -> bool| {
+        (0..length).take_while(is_bar).count()..length - (0..length).rev().take_while(is_bar).count()
+    };
+    let rows = between_bars(height, &|&y| (0..width).all(|x| blank(x, y)));
+    let columns = between_bars(width, &|&x| rows.clone().all(|y| blank(x, y)));
+    for y in 0..height {
+        let shown = if rows.contains(&y) { columns.clone() } else { 0..0 };
+        overlay.row_mut(y)[..shown.start].fill(1.0);
+        overlay.row_mut(y)[shown.end..].fill(1.0);
+    }
 }

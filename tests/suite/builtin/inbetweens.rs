@@ -124,6 +124,19 @@ fn a_subtitle_over_a_pan_stays_put() {
 }
 
 #[test]
+fn nothing_leaks_into_the_bars_around_a_picture() {
+    let scene = pan(320, 180, [14.0, -12.0]);
+    let is_bar = |x: usize, y: usize| !(30..290).contains(&x) || !(20..160).contains(&y);
+    let draw = |time: f32| {
+        let picture = scene.picture(time, 0.0);
+        Plane::from_fn(320, 180, |x, y| if is_bar(x, y) { 16 } else { picture.at(x, y) })
+    };
+    let (made, truth) = (between(draw, 0.5, true), draw(0.5));
+    assert_eq!(error_where(&made, &truth, is_bar), 0.0);
+    assert!(error(&made, &truth) < 1.5, "{}", error(&made, &truth));
+}
+
+#[test]
 fn motion_is_followed_through_a_fade() {
     let scene = pan(320, 180, [16.0, 6.0]);
     for (gain, towards) in [(0.9, 16.0), (0.6, 16.0), (0.5, 235.0)] {
