@@ -1,7 +1,10 @@
 //! A picture at the working size, so that every measure means the same at any resolution.
 
+use std::sync::OnceLock;
+
 use fearless_simd::dispatch;
 
+use super::coherence::Bands;
 use crate::vision::filter::{channels, halve, soften};
 use crate::vision::{Picture, Plane, Pyramid, View, simd};
 
@@ -17,6 +20,7 @@ pub(crate) struct Reduced {
     pub soft: Plane<u8>,
     /// Y, Cb and Cr at half the working size.
     pub colour: [Plane<u8>; 3],
+    bands: OnceLock<Bands>,
 }
 
 impl Reduced {
@@ -25,7 +29,11 @@ impl Reduced {
         let factor = ((area / WORKING_AREA).sqrt().round() as usize).max(1);
         let (luma, chroma) = (reduce(picture.luma, factor), picture.chroma.map(|plane| reduce(plane, factor)));
         let colour = channels(Picture { luma: luma.view(), chroma: chroma.each_ref().map(Plane::view) }, 1);
-        Self { pyramid: Pyramid::new(luma.view(), 0), soft: soften(luma.view()), colour }
+        Self { pyramid: Pyramid::new(luma.view(), 0), soft: soften(luma.view()), colour, bands: OnceLock::new() }
+    }
+
+    pub(super) fn bands(&self) -> &Bands {
+        self.bands.get_or_init(|| Bands::new(self))
     }
 }
 

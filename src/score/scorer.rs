@@ -1,10 +1,9 @@
 //! The three steps of scoring: once per source frame, once per slot and once per candidate.
 
-use std::collections::BTreeMap;
-
 use std::sync::OnceLock;
 
 use super::change::Change;
+use super::coherence::{self, Terms};
 use super::cut::is_cut;
 use super::fmis::{Described, Pair, Params};
 use super::reduced::Reduced;
@@ -12,11 +11,10 @@ use super::{Kind, Metric, Motion, Score};
 use crate::vision::flow::{Flow, Preset, Search};
 use crate::vision::{Picture, Plane};
 
-/// A slot whose best coherence is under this deserves a look.
-pub const NEEDS_A_LOOK_BELOW: f32 = 50.0;
-
-/// An inbetween whose coherence is under this looks worse than repeating A.
-pub const MELTED_BELOW: f32 = 15.0;
+/// A slot in which less than this share of the picture changes is never a cut.
+const SMALLEST_CUT: f32 = 0.02;
+/// Difficulty is measured on this flow under every metric.
+const MOTION_SEARCH: Search = Search { preset: Preset::Balanced, level: 2 };
 
 /// Where a candidate's faults lie, from 0 (sound) to 255 (ruined). It covers the picture at a smaller size.
 pub type FaultMap = Plane<u8>;
@@ -31,7 +29,7 @@ pub struct Scorer {
 /// What is derived from a source frame. It serves both of the frame's slots.
 #[derive(Debug)]
 pub struct Prepared {
-    reduced: Reduced,
+    pub(crate) reduced: Reduced,
     described: OnceLock<Described>,
 }
 
@@ -44,16 +42,32 @@ pub struct Key<'a> {
     pub prepared: &'a Prepared,
 }
 
+impl<'a> Key<'a> {
+    fn reduced(self) -> &'a Reduced {
+        &self.prepared.reduced
+    }
+
+    fn described(self) -> &'a Described {
+        self.prepared.described.get_or_init(|| Described::new(self.picture.luma))
+    }
+}
+
 /// What is known about a slot before any candidate is seen.
 #[derive(Debug)]
 pub struct Analysis {
     kind: Kind,
     change: Change,
-    flow: Option<(Flow, Motion)>,
+    flow: Option<Flow>,
+    coherence: coherence::Slot,
     pair: OnceLock<Pair>,
 }
 
 impl Analysis {
+    fn new(kind: Kind, change: Change, a: Key, c: Key) -> Self {
+        let flow = (kind == Kind::Moving).then(|| MOTION_SEARCH.between(&a.reduced().pyramid, &c.reduced().pyramid));
+        Self { kind, change, flow, coherence: coherence::Slot::default(), pair: OnceLock::new() }
+    }
+
     /// Whether anything moves.
     pub fn kind(&self) -> Kind {
         self.kind
@@ -61,12 +75,12 @@ impl Analysis {
 
     /// The motion from A to C, in a moving slot.
     pub fn motion(&self) -> Option<Motion> {
-        self.flow.as_ref().map(|(_, motion)| *motion)
+        self.flow.as_ref().map(Motion::of)
     }
 
     /// The flow from A to C that [`motion`](Self::motion) is measured on, at a reduced size.
     pub fn flow(&self) -> Option<Flow> {
-        self.flow.as_ref().map(|(flow, _)| flow.clone())
+        self.flow.clone()
     }
 }
 
@@ -77,10 +91,12 @@ pub struct Scored {
     pub score: Score,
     /// Only the coherence metric has one.
     pub faults: Option<FaultMap>,
+    /// The measures behind a coherence score, before they are weighed.
+    pub terms: Option<Terms>,
 }
 
 impl Scorer {
-    /// A scorer for `metric`.
+    /// A scorer for `metric`. Only the FMIS metrics use `params`.
     pub fn new(metric: Metric, params: Params) -> Self {
         Self { metric, params }
     }
@@ -97,49 +113,33 @@ impl Scorer {
 
     /// Analyses the slot from `a` to `c`. `around` is the frame before A and the one after C, where they exist.
     pub fn analyse(&self, a: Key, c: Key, around: [Option<Key>; 2]) -> Analysis {
-        let (from, to) = (&a.prepared.reduced, &c.prepared.reduced);
+        let (from, to) = (a.reduced(), c.reduced());
         let change = Change::new(from, to);
         let kind = if change.is_still(from, to) {
             Kind::Still
-        } else if change.area() > 0.02 && is_cut(from, to, around.map(|key| Some(&key?.prepared.reduced))) {
+        } else if change.area() >= SMALLEST_CUT && is_cut(from, to, around.map(|key| key.map(Key::reduced))) {
             Kind::Cut
         } else {
             Kind::Moving
         };
-        self.analysis(kind, change, a, c)
+        Analysis::new(kind, change, a, c)
     }
 
     /// Analyses the slot as a moving one, whatever it shows.
     pub fn analyse_moving(&self, a: Key, c: Key) -> Analysis {
-        self.analysis(Kind::Moving, Change::new(&a.prepared.reduced, &c.prepared.reduced), a, c)
+        Analysis::new(Kind::Moving, Change::new(a.reduced(), c.reduced()), a, c)
     }
 
-    fn analysis(&self, kind: Kind, change: Change, a: Key, c: Key) -> Analysis {
-        let flow = (kind == Kind::Moving).then(|| {
-            let flow = Search { preset: Preset::Thorough, level: 2 }
-                .between(&a.prepared.reduced.pyramid, &c.prepared.reduced.pyramid);
-            let motion = Motion::of(&flow);
-            (flow, motion)
-        });
-        Analysis { kind, change, flow, pair: OnceLock::new() }
-    }
-
-    /// Scores the candidate `b`, which claims to lie at `phase` of the analysed slot.
+    /// Scores the candidate `b`, which has the source's size and claims to lie at `phase` of the analysed slot.
     pub fn score(&self, analysis: &Analysis, a: Key, b: Picture, c: Key, phase: f32) -> Scored {
-        let fmis = (self.metric != Metric::Coherence).then(|| {
-            let [a, c] = [a, c].map(|key| key.prepared.described.get_or_init(|| Described::new(key.picture.luma)));
-            analysis.pair.get_or_init(|| Pair::new(a, c)).score(a, &Described::new(b.luma), c, self.metric, self.params)
-        });
-        let (a, b, c) = (&a.prepared.reduced, &Reduced::new(b), &c.prepared.reduced);
-        let frozen = analysis.change.is_frozen([a, b, c], phase);
-        let search = Search { preset: Preset::Fast, level: 1 };
-        let [a, c] = [a, c].map(|end| search.between(&b.pyramid, &end.pyramid).warp(end.pyramid.level(1)));
-        let [error] = super::maps::cell_means::<4, _, _, _>([a.view(), b.pyramid.level(1), c.view()], |[a, b, c]| {
-            [(a - b).abs() + (c - b).abs()]
-        });
-        let fault = super::maps::mean(&error);
-        let score = Score { value: 1000.0 / (10.0 + fault), frozen, parts: BTreeMap::from([("stray".into(), fault)]) };
-        let faults = (self.metric == Metric::Coherence).then(|| error.view().map(|error| (4.0 * error) as u8));
-        Scored { score: Score { frozen, ..fmis.unwrap_or(score) }, faults }
+        let frames = [a.reduced(), &Reduced::new(b), c.reduced()];
+        let frozen = analysis.change.is_frozen(frames, phase);
+        if self.metric == Metric::Coherence {
+            let (terms, faults) = analysis.coherence.measure(frames, phase);
+            return Scored { score: terms.score(frozen), faults: Some(faults), terms: Some(terms) };
+        }
+        let (b, a, c) = (Described::new(b.luma), a.described(), c.described());
+        let score = analysis.pair.get_or_init(|| Pair::new(a, c)).score(a, &b, c, self.metric, self.params);
+        Scored { score: Score { frozen, ..score }, faults: None, terms: None }
     }
 }

@@ -1,0 +1,59 @@
+//! What A and C alone say an inbetween should hold. Every candidate is held against the same one.
+
+use super::bands::{BANDS, Bands};
+use crate::score::maps::{Map, combine, spread};
+use crate::vision::Plane;
+use crate::vision::flow::Flow;
+
+/// The side, in cells, of the regions over which amounts of detail are compared. No motion error matters at this size.
+pub(super) const REGION: usize = 9;
+
+/// A and C, carried to one phase along straight paths.
+#[derive(Debug)]
+pub(in crate::score) struct Expectation {
+    pub phase: f32,
+    /// The two finest bands of A and C.
+    pub bands: [[Map; 2]; 2],
+    /// Per region, the lesser of their energies in the finest band.
+    pub fine_energy: Map,
+    /// Per region, their mean strength of corners.
+    pub corners: Map,
+}
+
+impl Expectation {
+    /// `flows` lead from A to C and back, at band 1's size.
+    pub fn new(ends: [&Bands; 2], [forward, backward]: &[Flow; 2], phase: f32) -> Self {
+        let through = |axis: fn(&Flow) -> &Map| {
+            let (from_a, from_c) =
+                (fetch(axis(forward), forward, -phase), fetch(axis(backward), backward, phase - 1.0));
+            combine([&from_a, &from_c], |[from_a, from_c]| (1.0 - phase) * from_a - phase * from_c)
+        };
+        let path = Flow { x: through(|flow| &flow.x), y: through(|flow| &flow.y) };
+        let flows = [-phase, 1.0 - phase].map(|time| path.scaled(time));
+        let bands = [0, 1].map(|band| [0, 1].map(|end| ends[end].warped(band, &flows[end])));
+
+        let flows = flows.map(|flow| at_every_band(flow).pop().expect("there are bands"));
+        let regional =
+            |map: fn(&Bands) -> &Map| [0, 1].map(|end| spread(&fetch(map(ends[end]), &flows[end], 1.0), REGION));
+        let fine_energy = combine(regional(|bands| &bands.energy[0]).each_ref(), |[a, c]| a.min(c));
+        let corners = combine(regional(|bands| &bands.corners).each_ref(), |[a, c]| a + (c - a) * phase);
+        Self { phase, bands, fine_energy, corners }
+    }
+}
+
+/// A flow of band 1's size, followed by the same at the size of each coarser band.
+pub(super) fn at_every_band(flow: Flow) -> Vec<Flow> {
+    let halved = |flow: &Flow| Some(flow.resized(flow.width().div_ceil(2), flow.height().div_ceil(2)));
+    std::iter::successors(Some(flow), halved).take(BANDS - 1).collect()
+}
+
+/// For each place, what `map` holds nearest to where `fraction` of `flow` leads.
+fn fetch(map: &Map, flow: &Flow, fraction: f32) -> Map {
+    let nearest = |place: usize, motion: f32, length: usize| {
+        ((place as f32 + 0.5 + motion * fraction) as u32 as usize).min(length - 1)
+    };
+    Plane::from_fn(map.width(), map.height(), |x, y| {
+        let [across, down] = flow.at(x, y);
+        map.at(nearest(x, across, map.width()), nearest(y, down, map.height()))
+    })
+}
