@@ -32,6 +32,14 @@ impl Error {
     pub fn file(path: impl AsRef<Path>, cause: impl Display) -> Self {
         Self::File { path: path.as_ref().to_owned(), cause: cause.to_string() }
     }
+
+    /// The same error about the file that the user knows, where it arose in a working file.
+    pub(crate) fn blaming(self, path: &Path) -> Self {
+        match self {
+            Self::File { cause, .. } => Self::file(path, cause),
+            other => other,
+        }
+    }
 }
 
 /// Names the file in another library's error.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::error::{Error, InFile, Result};
 
@@ -40,17 +40,9 @@ impl PendingFile {
         &self.destination
     }
 
-    /// Where the bytes are until then, for writers that open files by name.
-    pub fn temporary_path(&self) -> &Path {
-        self.temporary.path()
-    }
-
     /// Flushes the file to the disk and gives it its name.
     pub fn commit(self) -> Result<()> {
-        let Self { temporary, destination, overwrite } = self;
-        temporary.as_file().sync_all().in_file(&destination)?;
-        let named = if overwrite { temporary.persist(&destination) } else { temporary.persist_noclobber(&destination) };
-        named.map(drop).map_err(|failure| Error::file(&destination, failure.error))
+        give_name(self.temporary.into_temp_path(), &self.destination, self.overwrite)
     }
 }
 
@@ -62,6 +54,20 @@ impl Write for PendingFile {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+}
+
+/// Flushes a finished file to the disk and moves it to `destination`, on the same disk.
+pub(crate) fn publish(finished: &Path, destination: &Path, overwrite: bool) -> Result<()> {
+    let mut path = TempPath::try_from_path(finished).in_file(destination)?;
+    // If the name cannot be had, the work must survive.
+    path.disable_cleanup(true);
+    give_name(path, destination, overwrite)
+}
+
+fn give_name(path: TempPath, destination: &Path, overwrite: bool) -> Result<()> {
+    File::open(&path).and_then(|file| file.sync_all()).in_file(destination)?;
+    let named = if overwrite { path.persist(destination) } else { path.persist_noclobber(destination) };
+    named.map_err(|failure| Error::file(destination, failure.error))
 }
 
 /// Refuses a destination that is taken, unless it is a plain file and `overwrite` is on.

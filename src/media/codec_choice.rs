@@ -176,7 +176,8 @@ impl Encoding {
         let mut options: BTreeMap<_, _> = defaults.map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
         options.extend(wanted.options.iter().cloned());
         if name == "libx265" {
-            let mut parameters = vec!["log-level=none".to_owned(), format!("pools={}", self.threads)];
+            // Its info message names the thread count, which would make shards from unlike machines differ.
+            let mut parameters = vec!["log-level=none:info=0".to_owned(), format!("pools={}", self.threads)];
             parameters.extend(hdr::x265_parameters(source));
             parameters.extend(options.remove("x265-params"));
             options.insert("x265-params".to_owned(), parameters.join(":"));

@@ -28,6 +28,12 @@ pub(crate) struct StreamParameters {
     pub(super) rate: Rational,
 }
 
+impl StreamParameters {
+    pub(super) fn is_rotated(&self) -> bool {
+        self.side_data.iter().any(|(kind, _)| *kind == ffi::AVPacketSideDataType::AV_PKT_DATA_DISPLAYMATRIX)
+    }
+}
+
 /// An open video encoder.
 pub(crate) struct Encoder {
     context: Context,

@@ -19,8 +19,8 @@ pub(crate) struct FrameIndex {
 }
 
 impl FrameIndex {
-    /// None for a pipe.
-    pub fn scan(path: &Path) -> Result<Option<Self>> {
+    /// None for a pipe. An error from `go_on` stops the scan.
+    pub fn scan(path: &Path, go_on: impl Fn() -> Result<()>) -> Result<Option<Self>> {
         if is_pipe(path) {
             return Ok(None);
         }
@@ -31,6 +31,7 @@ impl FrameIndex {
         let video = demuxer.video_stream()?;
         let (mut times, mut keys, mut timed) = (Vec::new(), Vec::<(i64, i64)>::new(), true);
         while let Some(packet) = demuxer.read() {
+            go_on()?;
             if packet.stream() != video {
                 continue;
             }

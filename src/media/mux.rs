@@ -10,7 +10,7 @@ use ffmpeg_next::{Dictionary, Rational, ffi};
 use super::compat::set_stream_side_data;
 use super::demux::seconds;
 use super::passthrough::{Carrier, Passthrough};
-use super::{Format, Packet, StreamParameters, check, file_url, log};
+use super::{Container, Format, Packet, StreamParameters, check, file_url, log};
 use crate::error::{Error, InFile, Result};
 
 /// An open output file. Its errors are bare causes, since it is written under a temporary name.
@@ -151,6 +151,12 @@ impl Muxer {
         video: &StreamParameters,
         others: Option<&Passthrough>,
     ) -> Result<Self> {
+        if video.is_rotated() && !Container::Muxed(format).holds_rotation() {
+            return Err(Error::file(
+                shown_as,
+                format!("{format} cannot hold the video's rotation; write .mp4 or .mov"),
+            ));
+        }
         let mut file = OutputFile::create(path, format).in_file(shown_as)?;
         let (others, video_stream) = match others {
             Some(plan) => {

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use ffmpeg_next::packet::{Flags, Mut, Ref};
 use ffmpeg_next::{Rational, ffi};
-use serde::{Deserialize, Serialize};
 
 use super::compat::{copy_side_data, stream_side_data};
 use super::demux::Demuxer;
@@ -19,8 +18,7 @@ const ALPHA: ffi::AVPacketSideDataType = ffi::AVPacketSideDataType::AV_PKT_DATA_
 pub(crate) struct Packet(pub(super) ffmpeg_next::Packet);
 
 /// A packet's presentation time, decoding time and duration.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct PacketTimes(i64, i64, i64);
+pub(crate) type PacketTimes = [i64; 3];
 
 impl Packet {
     pub fn bytes(&self) -> &[u8] {
@@ -29,10 +27,10 @@ impl Packet {
 
     pub fn times(&self) -> PacketTimes {
         let time = self.0.pts().unwrap_or(0);
-        PacketTimes(time, self.0.dts().unwrap_or(time), self.0.duration())
+        [time, self.0.dts().unwrap_or(time), self.0.duration()]
     }
 
-    pub fn set_times(&mut self, PacketTimes(time, decoding_time, duration): PacketTimes) {
+    pub fn set_times(&mut self, [time, decoding_time, duration]: PacketTimes) {
         self.0.set_pts(Some(time));
         self.0.set_dts(Some(decoding_time));
         self.0.set_duration(duration);
@@ -43,7 +41,7 @@ impl Packet {
         // SAFETY: the packet owns that many entries.
         let side_data = unsafe { copy_side_data((*self.0.as_ptr()).side_data, (*self.0.as_ptr()).side_data_elems) };
         let alpha = side_data.into_iter().find(|(kind, _)| *kind == ALPHA).map(|(_, bytes)| bytes).unwrap_or_default();
-        let PacketTimes(time, decoding_time, duration) = self.times();
+        let [time, decoding_time, duration] = self.times();
         let header =
             [time, decoding_time, duration, self.0.is_key().into(), self.bytes().len() as i64, alpha.len() as i64];
         [bytemuck::bytes_of(&header), self.bytes(), &alpha].into_iter().try_for_each(|part| out.write_all(part))
@@ -63,7 +61,7 @@ impl Packet {
             if read as i64 == length { Ok(bytes) } else { Err(io::Error::from(io::ErrorKind::UnexpectedEof)) }
         };
         let mut packet = Self(ffmpeg_next::Packet::copy(&part(length)?));
-        packet.set_times(PacketTimes(time, decoding_time, duration));
+        packet.set_times([time, decoding_time, duration]);
         packet.0.set_flags(if key == 0 { Flags::empty() } else { Flags::KEY });
         let alpha = part(alpha_length)?;
         if !alpha.is_empty() {

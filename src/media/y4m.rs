@@ -28,11 +28,11 @@ pub(super) fn colour_space(encoding: &Encoding) -> Option<String> {
 }
 
 /// Writes frames in an [`Encoding`] that was chosen for Y4M.
-pub(crate) struct Y4m(pub Encoding);
+pub(crate) struct Y4m<'a>(pub &'a Encoding);
 
-impl Y4m {
+impl Y4m<'_> {
     pub fn write_header(&self, out: &mut impl Write) -> io::Result<()> {
-        let Encoding { size: (width, height), rate, sample_aspect, colour, .. } = self.0;
+        let Encoding { size: (width, height), rate, sample_aspect, colour, .. } = *self.0;
         let aspect =
             if sample_aspect.0 > 0 { format!("{}:{}", sample_aspect.0, sample_aspect.1) } else { "0:0".to_owned() };
         let range = match colour.range {
@@ -40,7 +40,7 @@ impl Y4m {
             Range::MPEG => " XCOLORRANGE=LIMITED",
             Range::Unspecified => "",
         };
-        let space = colour_space(&self.0).expect("it was checked on choosing");
+        let space = colour_space(self.0).expect("it was checked on choosing");
         writeln!(out, "YUV4MPEG2 W{width} H{height} F{}:{} Ip A{aspect} C{space}{range}", rate.0, rate.1)
     }
 

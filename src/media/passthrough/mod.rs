@@ -17,6 +17,7 @@ use super::compat::{set_stream_side_data, stream_side_data};
 use super::demux::{Demuxer, is_cover, parameters};
 use super::encoder::parameters_of;
 use super::mux::OutputFile;
+use super::sequence::Sequence;
 use super::{Format, log};
 use crate::error::{Error, InFile, Result};
 
@@ -60,6 +61,7 @@ pub(crate) struct Passthrough {
 
 impl Passthrough {
     /// Tries each stream in a file at `scratch`. What does not fit is refused, unless `may_drop`.
+    /// None for an image sequence, which has nothing to carry.
     pub fn plan(
         source: &Path,
         output: &Path,
@@ -67,7 +69,10 @@ impl Passthrough {
         excerpt: Excerpt,
         may_drop: bool,
         scratch: &Path,
-    ) -> Result<Self> {
+    ) -> Result<Option<Self>> {
+        if Sequence::find(source)?.is_some() {
+            return Ok(None);
+        }
         let demuxer = Demuxer::open(source)?;
         let video = demuxer.video_stream()?;
         let mut warnings = Vec::new();
@@ -121,7 +126,7 @@ impl Passthrough {
         if format == Format::Avi && demuxer.context().nb_chapters > 0 {
             give_up("chapters".to_owned(), false)?;
         }
-        Ok(Self { source: source.to_owned(), routes, excerpt, warnings })
+        Ok(Some(Self { source: source.to_owned(), routes, excerpt, warnings }))
     }
 
     /// Adds the streams in the source's order, `add_video` making the picture's. Returns that one's index too.
