@@ -5,7 +5,7 @@ mod scene;
 
 use std::time::Duration;
 
-use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
+use criterion::{BatchSize, Criterion};
 use scene::{Dice, Scene, leaves};
 use tweenpick::interpolate::{Inbetweener, Prepared};
 use tweenpick::vision::PictureBuf;
@@ -37,5 +37,6 @@ fn stages(criterion: &mut Criterion) {
     group.finish();
 }
 
-criterion_group!(benches, stages);
-criterion_main!(benches);
+fn main() {
+    stages(&mut Criterion::default().configure_from_args());
+}

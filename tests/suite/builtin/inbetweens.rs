@@ -207,3 +207,20 @@ fn the_sample_is_far_nearer_the_truth_than_a_blend() {
         }
     }
 }
+
+#[test]
+fn unrelated_pictures_of_odd_shapes_stay_within_their_range() {
+    let mut dice = Dice(9);
+    let mut sizes = vec![[8192, 2], [3, 4500], [1283, 471]];
+    sizes.extend((0..60).map(|_| [(); 2].map(|()| dice.between(1.0, 11.0).powi(2) as usize)));
+    for [width, height] in sizes {
+        let [a, c] = [(); 2].map(|()| {
+            let (block, contrast) = (dice.between(1.0, 12.0) as usize, dice.between(0.0, 60.0));
+            let greys = Plane::from_fn(width, height, |_, _| (128.0 + dice.between(-contrast, contrast)) as u8);
+            let plane = Plane::from_fn(width, height, |x, y| greys.at(x / block, y / block));
+            PictureBuf::from_rgb([plane.view(), greys.view(), plane.view()])
+        });
+        let made = inbetweener(&a, &c, true).at(dice.between(0.0, 1.0)).apply(a.luma.view(), c.luma.view(), 255);
+        assert!(made.data().iter().all(|grey| (20..236).contains(grey)), "{width}×{height}");
+    }
+}
