@@ -76,7 +76,7 @@ impl Story {
         (self.missed > 0).then(|| format!("no candidate in {noun} {}", listed(runs, unlisted)))
     }
 
-    fn corrections(&self) -> Vec<String> {
+    pub(crate) fn corrections(&self) -> Vec<String> {
         let Geometry { area, orientation } = self.geometry;
         let size = |(width, height): (usize, usize)| format!("{width}x{height}");
         let mirrored = orientation.transpose ^ orientation.flip_x ^ orientation.flip_y;

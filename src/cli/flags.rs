@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::Args;
+use tweenpick::evaluate::Destinations;
 use tweenpick::media::Rational;
 use tweenpick::score::fmis::Params;
 use tweenpick::{Builtin, Job, Metric, Position, Rate, Render, Shard};
@@ -57,6 +58,14 @@ pub struct Scoring {
     /// How candidates are scored
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     pub metric: Metric,
+    #[command(flatten)]
+    constants: FmisConstants,
+}
+
+/// The FMIS family's p and k.
+#[derive(Args)]
+#[command(next_help_heading = "Scoring")]
+pub struct FmisConstants {
     /// The longest match that da-fmis and bda-fmis keep, in diagonals [default: 0.27 and 0.25]
     #[arg(short, long = "fmis-p", visible_alias = "p", value_name = "P", value_parser = values::positive)]
     p: Option<f32>,
@@ -66,6 +75,12 @@ pub struct Scoring {
 }
 
 impl Scoring {
+    pub fn params(&self) -> Params {
+        self.constants.params()
+    }
+}
+
+impl FmisConstants {
     pub fn params(&self) -> Params {
         Params { p: self.p, k: self.k }
     }
@@ -81,6 +96,12 @@ pub struct Reporting {
     /// Replace outputs that exist; an input is never replaced
     #[arg(short = 'y', long, alias = "force")]
     pub overwrite: bool,
+}
+
+impl Reporting {
+    pub fn destinations(self) -> Destinations {
+        Destinations { paths: self.reports, overwrite: self.overwrite }
+    }
 }
 
 /// All that `score` and `assemble` share.

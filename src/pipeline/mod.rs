@@ -20,4 +20,5 @@ pub(crate) use names::{check_not_inputs, unique_names};
 pub use output::Merge;
 pub use progress::{Cancel, Progress};
 pub use run::Outcome;
+pub(crate) use stages::Threads;
 pub use timeline::PHASE_TOLERANCE;

@@ -19,6 +19,7 @@ pub(crate) use model::{difficulty_name, kind_name};
 pub use picks::{Pick, Picks};
 pub(crate) use summary::display::{printable, some, write_table};
 pub use summary::{Best, Group, Lowest, RenderStats, Shot, Stats, Summary};
+pub(crate) use writer::Format;
 pub use writer::{Reports, check_extension, wants_pictures};
 
 /// The version of the CSV and JSON formats. Adding a column or a key does not change it.

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 
 /// The kinds of report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Format {
+pub(crate) enum Format {
     /// A table, for spreadsheets and scripts.
     Csv,
     /// Everything that was measured, for programs.
@@ -22,7 +22,7 @@ enum Format {
 
 impl Format {
     /// The format that a path's extension asks for.
-    fn of(path: &Path) -> Result<Self> {
+    pub fn of(path: &Path) -> Result<Self> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("csv") => Ok(Self::Csv),
             Some("json") => Ok(Self::Json),

@@ -71,7 +71,7 @@ impl Summary {
 }
 
 /// Writes aligned columns of equal length, each line after a newline.
-pub(crate) fn write_table(out: &mut Formatter, columns: &[Vec<String>]) -> fmt::Result {
+pub(crate) fn write_table(out: &mut impl fmt::Write, columns: &[Vec<String>]) -> fmt::Result {
     for row in 0..columns[0].len() {
         for (index, column) in columns.iter().enumerate() {
             let (cell, width) = (&column[row], column.iter().map(|cell| cell.chars().count()).max().unwrap_or(0));

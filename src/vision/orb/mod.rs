@@ -62,7 +62,7 @@ pub fn detect(luma: View<u8>) -> Features {
 fn detect_levels<S: Simd>(simd: S, luma: View<u8>, [above, below]: &mut [Vec<u8>; 2]) -> Features {
     let mut features = Features::default();
     let (mut size_above, mut guess) = ((0, 0), 0);
-    for level in 0..QUOTAS.len() {
+    for (level, quota) in QUOTAS.into_iter().enumerate() {
         let shrunk = |length: usize| (length as f32 * scale(level).recip()).round_ties_even() as usize;
         let size = (shrunk(luma.width()), shrunk(luma.height()));
         if size.0.min(size.1) <= 2 * MARGIN {
@@ -73,7 +73,7 @@ fn detect_levels<S: Simd>(simd: S, luma: View<u8>, [above, below]: &mut [Vec<u8>
             1 => pyramid::shrink(simd, luma, size, below),
             _ => pyramid::shrink(simd, pyramid::view(above, size_above), size, below),
         };
-        let corners = corners::strongest(simd, plane, 2 * QUOTAS[level], guess);
+        let corners = corners::strongest(simd, plane, 2 * quota, guess);
         // A level's corners are about as strong as those of the level before.
         guess = corners.iter().map(|corner| corner.strength).min().map_or(0, |weakest| weakest - weakest / 6);
         add_level(simd, plane, level, corners, &mut features);
