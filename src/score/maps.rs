@@ -7,6 +7,9 @@ use crate::vision::{Plane, View, filter, simd};
 /// One figure per pixel or per cell.
 pub(crate) type Map = Plane<f32>;
 
+/// Adding this, 2²³, leaves a small positive value rounded in the low bits. That vectorises where a cast does not.
+pub(crate) const ROUNDING: f32 = 8_388_608.0;
+
 /// The mean over each cell of `SIDE` × `SIDE` pixels of each figure that `formula` makes of the planes' samples.
 #[inline]
 pub(crate) fn cell_means<const SIDE: usize, T: Copy + Into<f32>, const IN: usize, const OUT: usize>(

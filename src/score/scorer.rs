@@ -3,9 +3,10 @@
 use std::sync::OnceLock;
 
 use super::change::Change;
-use super::coherence::{self, Terms};
+use super::coherence::{self, Measured, Terms};
 use super::cut::is_cut;
 use super::fmis::{Described, Pair, Params};
+use super::maps::Map;
 use super::reduced::Reduced;
 use super::{Kind, Metric, Motion, Score};
 use crate::vision::flow::{Flow, Preset, Search};
@@ -93,6 +94,8 @@ pub struct Scored {
     pub faults: Option<FaultMap>,
     /// The measures behind a coherence score, before they are weighed.
     pub terms: Option<Terms>,
+    /// What fusion weighs its regions by.
+    pub(crate) doubt: Option<Map>,
 }
 
 impl Scorer {
@@ -135,11 +138,11 @@ impl Scorer {
         let frames = [a.reduced(), &Reduced::new(b), c.reduced()];
         let frozen = analysis.change.is_frozen(frames, phase);
         if self.metric == Metric::Coherence {
-            let (terms, faults) = analysis.coherence.measure(frames, phase);
-            return Scored { score: terms.score(frozen), faults: Some(faults), terms: Some(terms) };
+            let Measured { terms, faults, doubt } = analysis.coherence.measure(frames, phase);
+            return Scored { score: terms.score(frozen), faults: Some(faults), terms: Some(terms), doubt: Some(doubt) };
         }
         let (b, a, c) = (Described::new(b.luma), a.described(), c.described());
         let score = analysis.pair.get_or_init(|| Pair::new(a, c)).score(a, &b, c, self.metric, self.params);
-        Scored { score: Score { frozen, ..score }, faults: None, terms: None }
+        Scored { score: Score { frozen, ..score }, faults: None, terms: None, doubt: None }
     }
 }

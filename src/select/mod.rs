@@ -1,6 +1,7 @@
 //! Picks and fusion.
 
 mod fusion;
+mod restore;
 mod selector;
 
 pub use fusion::Fusion;

@@ -181,7 +181,7 @@ impl Inbetween<'_> {
         let (a, c) = (&self.step.slot.a.frame, &self.step.slot.c.frame);
         let fused = with_sample!(a.layout(), T => a.with_planes::<T>(|index| {
             let planes: Vec<_> = parts.iter().map(|(frame, _)| frame.plane(index)).collect();
-            fusion.blend(&planes, [a.plane(index), c.plane(index)])
+            fusion.blend(&planes, [a.plane(index), c.plane(index)], a.layout().max())
         }));
         moving.iter_mut().zip(fusion.shares()).for_each(|(entry, share)| entry.report.share = Some(share));
         Some(fused)

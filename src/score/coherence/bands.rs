@@ -1,6 +1,6 @@
 //! A picture split by fineness of detail, and how two neighbours compare with it there.
 
-use crate::score::maps::{Map, cell_means, combine, spread, square};
+use crate::score::maps::{Map, ROUNDING, cell_means, combine, spread, square};
 use crate::score::reduced::Reduced;
 use crate::vision::filter::{convolve, shrink};
 use crate::vision::flow::Flow;
@@ -107,9 +107,8 @@ pub(super) fn per_cell<T: Copy + Into<f32>, const IN: usize, const OUT: usize>(
 /// What a 5×5 binomial blur takes from the plane.
 fn detail(plane: &Map) -> Plane<u16> {
     const TAPS: [f32; 5] = [0.0625, 0.25, 0.375, 0.25, 0.0625];
-    // Adding 2²³ leaves the rounded value in the low bits, which vectorises where a cast does not.
     let stored = combine([plane, &convolve(plane.view(), &TAPS, &TAPS)], |[sharp, soft]| {
-        (sharp - soft) * STEPS + (ZERO + 8_388_608.0)
+        (sharp - soft) * STEPS + (ZERO + ROUNDING)
     });
     stored.view().map(|value| value.to_bits() as u16)
 }

@@ -8,12 +8,21 @@ use super::expectation::{Expectation, REGION, at_every_band};
 use super::terms::Terms;
 use crate::score::FaultMap;
 use crate::score::maps::{Map, combine, mean, quantile, spread, square};
+use crate::vision::filter::blur;
 use crate::vision::flow::Flow;
 
 /// Easing: an inbetween may be this share of the slot early or late at no cost.
 const EASING: f32 = 0.1;
 /// Sound inbetweens, drawn ones too, seldom have a blemish stronger than this.
 const SLIGHT_BLEMISH: f32 = 0.3;
+
+/// A candidate's faults.
+pub(in crate::score) struct Measured {
+    pub terms: Terms,
+    pub faults: FaultMap,
+    /// Per cell, a positive figure that compares candidates with each other. Unlike `faults` it counts faint noise.
+    pub doubt: Map,
+}
 
 /// A candidate, with where each of its pixels lies in A and in C.
 pub(super) struct Triplet<'a> {
@@ -31,7 +40,7 @@ impl<'a> Triplet<'a> {
         Self { frames, own, flows: flows.map(at_every_band), expected }
     }
 
-    pub fn measure(&self) -> (Terms, FaultMap) {
+    pub fn measure(&self) -> Measured {
         let b = self.frames[1];
         let [fine, medium] = [0, 1].map(|band| Match::new(band, &self.own[band], &self.expected.bands[band]));
         let [fine_energy, medium_energy] = [(0, &fine), (1, &medium)].map(|(band, expected)| {
@@ -95,7 +104,12 @@ impl<'a> Triplet<'a> {
                 255.0 * (0.6 * error).max(blemish)
             },
         );
-        (terms, faults.view().map(|fault| (fault + 0.5) as u8))
+        let local = [&stray, &misplaced, &unexpected, &soft, &off_colour, &missing].map(|map| blur(map.view(), 1.5));
+        let doubt = combine(local.each_ref(), |[stray, misplaced, unexpected, soft, off_colour, missing]| {
+            let seldom = (soft + 0.02).sqrt().sqrt() * (off_colour + 0.1) * (missing + 0.1);
+            (stray + 0.12) * (misplaced + 0.044) * (unexpected + 0.046) * seldom
+        });
+        Measured { terms, faults: faults.view().map(|fault| (fault + 0.5) as u8), doubt }
     }
 
     /// The flows to A and C as they were found.

@@ -11,10 +11,10 @@ mod terms;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub(super) use bands::Bands;
+pub(super) use measure::Measured;
 pub(crate) use terms::penalty;
 pub use terms::{RULES, Rule, Terms};
 
-use super::FaultMap;
 use super::reduced::Reduced;
 use crate::vision::flow::{Flow, Preset, Search};
 use expectation::Expectation;
@@ -39,7 +39,7 @@ pub(super) struct Slot {
 }
 
 impl Slot {
-    pub fn measure(&self, [a, b, c]: [&Reduced; 3], phase: f32) -> (Terms, FaultMap) {
+    pub fn measure(&self, [a, b, c]: [&Reduced; 3], phase: f32) -> Measured {
         let flows = [a, c].map(|end| CANDIDATE_SEARCH.between(&b.pyramid, &end.pyramid));
         Triplet::new([a, b, c].map(Reduced::bands), flows, &self.expectation(a, c, phase)).measure()
     }
