@@ -18,7 +18,7 @@ pub(super) fn verdict(name: &str, score: &Score) -> Vec<(Colour, String)> {
 /// The map over its candidate, in the page's colours: from clear through red to yellow.
 pub(super) fn heat(image: &RgbImage, faults: &FaultMap) -> RgbImage {
     canvas::overlaid(image, faults.view().map(|fault| f32::from(fault) / 255.0).view(), |fault| {
-        (Rgb([1.0, 1.2 * fault - 0.3, 0.45 - 0.5 * fault].map(|level| (255.0 * level) as u8)), 2.4 * fault - 0.08)
+        (Rgb([1.0, 1.2 * fault - 0.3, 0.45 - 0.5 * fault].map(|level| (255.0 * level) as u8)), fault - 0.2)
     })
 }
 

@@ -124,6 +124,11 @@ fn find_render(row: &Row, run: &RunInfo, ids: &[Option<String>]) -> Result<Optio
             row.error(format!("unknown render {name:?}; this run has {}", known.join(", ")))
         })?;
     if let Some(owner) = the_only(&|other, _| has_id(other)).filter(|_| ids[index].is_some() && !has_id(index)) {
+        // Files that share a stem are numbered in the order given, so another order swaps their names.
+        let stem = |index: usize| Path::new(&run.renders[index].path).file_stem();
+        if stem(owner) == stem(index) {
+            return Ok(Some(owner));
+        }
         return Err(row.error(format!(
             "these picks were made for other inputs: the row names {name:?}, but its `candidate_id` and frame are those of {:?}. \
              To change a pick, edit `picked` in a CSV report, not `candidate`",

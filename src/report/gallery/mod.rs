@@ -7,6 +7,8 @@ mod shelves;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 use super::page::Jpeg;
 use super::{Colours, InbetweenReport, RunInfo, SlotReport};
 use crate::score::{FaultMap, Kind};
@@ -79,25 +81,29 @@ impl Gallery {
         // In a still slot the candidates show nothing that A does not.
         let offered = slot.inbetweens.iter().zip(&frames.candidates).filter(|_| slot.kind != Kind::Still);
         let pictures = SlotPictures(Pictures {
-            a: self.source_frame(slot.slot, frames.a, frames.colours),
-            c: self.source_frame(slot.slot + 1, frames.c, frames.colours),
+            a: self.source_frame(frames.a, frames.colours),
+            c: self.source_frame(frames.c, frames.colours),
             inbetweens: offered.map(|(report, candidates)| self.inbetween(report, candidates, &frames)).collect(),
         });
         captured().insert(need, pictures.size(), || ());
         Some(pictures)
     }
 
-    fn source_frame(&self, index: u64, picture: Picture, colours: Colours) -> Jpeg {
+    /// Frames are known by their content, since a smoothed hold gives several slots the same A and C.
+    fn source_frame(&self, picture: Picture, colours: Colours) -> Jpeg {
+        let reduced = reduce(picture);
+        let planes = [&reduced.luma, &reduced.chroma[0], &reduced.chroma[1]];
+        let hash = planes.into_iter().fold(0, |seed, plane| xxh3_64_with_seed(plane.data(), seed));
         let mut remembered = self.source_frames.lock().unwrap_or_else(PoisonError::into_inner);
-        let found = remembered.iter().find(|(known, _)| *known == index).map(|(_, jpeg)| Arc::clone(jpeg));
+        let found = remembered.iter().find(|(known, _)| *known == hash).map(|(_, jpeg)| Arc::clone(jpeg));
         let jpeg = found.unwrap_or_else(|| {
             let jpeg = Arc::default();
             remembered.truncate(REMEMBERED);
-            remembered.push_front((index, Arc::clone(&jpeg)));
+            remembered.push_front((hash, Arc::clone(&jpeg)));
             jpeg
         });
         drop(remembered);
-        jpeg.get_or_init(|| Jpeg::of_picture(reduce(picture).picture(), colours, WHOLE_QUALITY)).clone()
+        jpeg.get_or_init(|| Jpeg::of_picture(reduced.picture(), colours, WHOLE_QUALITY)).clone()
     }
 
     fn inbetween(

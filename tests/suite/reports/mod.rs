@@ -2,6 +2,8 @@
 
 pub mod browser;
 mod formats;
+mod inspect;
 mod made_up;
+mod overruling;
 mod page;
 mod picks;

@@ -27,30 +27,34 @@ function comparisonCards() {
   }
   const record = `Mean ${scoreText(own.scores.mean)}, picked in ${own.wins.toLocaleString("en")} of ${counted(overall.inbetweens, "moving inbetween")}.`;
   if (renders.length === 1) return [answerCard("The only render", renderLabel(best.render), "", record)];
-  const means = `The picks average ${scoreText(overall.picks.mean)}. `;
+  const means = `The picks average ${scoreText(overall.picks.mean)}.`;
   const lows = `The 5th percentile goes from ${scoreText(own.scores.low)} to ${scoreText(overall.picks.low)}.`;
   const fused = about.fused && " These are scores before fusion.";
   const gain = `${signed(best.gain)} ${summary.metric}`;
   return [
     answerCard("Best single render", renderLabel(best.render), "", record),
-    answerCard("What picking gained over it", gain, best.gain >= 0.05 ? "good" : "", means, lows, fused),
+    answerCard("What picking gained over it", gain, best.gain >= 0.05 ? "good" : "", means, make("br"), lows, fused),
   ];
 }
 
 /** @returns {HTMLElement} */
 function lookCard() {
   const needy = worstRows.filter((row) => rows.needsALook[row]);
-  const links = (needy.length > 0 ? needy.slice(0, 5) : worstRows.slice(0, 3)).flatMap((row) => [
-    " ",
-    make("button", { click: () => selectRow(row), "aria-label": `Slot ${slotText(row)}` }, slotText(row)),
-  ]);
+  const links = (needy.length > 0 ? needy : worstRows)
+    .slice(0, 4)
+    .flatMap((row) => [
+      " ",
+      make("button", { click: () => selectRow(row), "aria-label": `Slot ${slotText(row)}` }, slotText(row)),
+    ]);
   const poor = about.lookBelow === null ? "frozen" : `under ${about.lookBelow}, frozen`;
   if (needy.length > 0) {
     return answerCard(
       "Needs a look",
       counted(summary.need_a_look, "slot"),
       "bad",
-      `Picks ${poor} or missing:`,
+      `Their picks are ${poor} or missing.`,
+      make("br"),
+      "Worst:",
       ...links,
     );
   }
@@ -59,7 +63,8 @@ function lookCard() {
     "No slot",
     "good",
     `No pick is ${poor} or missing.`,
-    links.length > 0 && " Lowest:",
+    make("br"),
+    links.length > 0 && "Lowest:",
     ...links,
   );
 }

@@ -182,7 +182,7 @@ export function drawChart(canvas, view) {
   const across = Math.max(3, plot.x(1) - plot.x(0));
   pen.fillStyle = plot.ink("var(--accent)");
   for (const row of state.changed) pen.fillRect(plot.x(row + 0.5) - across / 2, bottom + 5, across, 3);
-  pen.globalAlpha = across > 6 ? 0.2 : 0.7;
+  pen.globalAlpha = across > 4 ? 0.2 : 0.7;
   pen.fillRect(plot.x(state.row + 0.5) - across / 2, 0, across, laneTop(plot, LANES.length));
   pen.globalAlpha = 1;
   drawScores(plot, view);

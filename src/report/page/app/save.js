@@ -33,7 +33,7 @@ export function savePicks() {
   saveCsv(PICKS_FILE, lines);
   update({ unsaved: false });
   byId("saved").replaceChildren(
-    `Saved ${PICKS_FILE} among your downloads. This builds the video from it:`,
+    `Saved ${PICKS_FILE} among your downloads. This builds the video; add any --factor, --fps, --start or --end of this run:`,
     make("code", {}, assembleCommand()),
   );
   byId("saved").hidden = false;

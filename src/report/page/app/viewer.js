@@ -54,7 +54,7 @@ function pickButton(render, offer, taken) {
  * @returns {HTMLElement}
  */
 function sourceTile(frames, end) {
-  const label = `${end.toUpperCase()} · frame ${rows.slot[state.row] + Number(end === "c")}`;
+  const label = end === "a" ? "A, before" : "C, after";
   const name = make("span", { class: "name" }, label);
   const caption = end === "a" ? [make("kbd", {}, "0"), name, pickButton(NONE, "Repeat", "Repeated")] : [name];
   const view = frames && frameView(frames, frames[end], { label, cropped: state.cropped });
@@ -101,9 +101,10 @@ function closeUpPanes(frames) {
   const label = renders[state.render].name;
   /** @type {(role: string, caption: import("../shell.js").Child[], ...body: HTMLElement[]) => HTMLElement} */
   const pane = (role, caption, ...body) => make("figure", { class: role }, make("figcaption", {}, ...caption), ...body);
-  const parts = Object.entries(frames.reports[state.render].score?.parts ?? {}).map(
-    ([part, value]) => `${part.replaceAll("_", "\u00a0")}\u00a0${value === null ? "–" : Number(value.toPrecision(3))}`,
-  );
+  const parts = Object.entries(frames.reports[state.render].score?.parts ?? {}).flatMap(([part, value]) => [
+    make("dt", {}, part.replaceAll("_", " ")),
+    make("dd", {}, value === null ? "–" : String(Number(value.toFixed(2)))),
+  ]);
   return [
     pane(
       "whole",
@@ -114,7 +115,7 @@ function closeUpPanes(frames) {
       "crop",
       ["The worst region, 1:1"],
       frameView(frames, frame, { label, flips: true, cropped: true }),
-      make("p", { class: "faint" }, parts.join(" · ")),
+      make("dl", { class: "parts faint", "aria-label": "The parts of its score" }, ...parts),
     ),
     typeof frame.faults === "number" &&
       pane("map", ["Where its faults lie"], frameView(frames, frame, { label, faults: true })),
