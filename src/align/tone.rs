@@ -45,12 +45,16 @@ impl Tone {
             let spread =
                 [0, 1, 2].map(|row| [0, 1, 2].map(|column| moments.covariance(row, column) + f64::from(row == column)));
             let shared = [0, 1, 2].map(|input| moments.covariance(input, 3 + plane));
-            let gains = solve(spread, shared);
+            let (mut gains, shift) = (solve(spread, shared), moments.mean(3 + plane));
             let explained: f64 = gains.iter().zip(shared).map(|(gain, shared)| gain * shared).sum();
-            let shift = moments.mean(3 + plane);
-            let (size, noise) = (explained + shift * shift, moments.covariance(3 + plane, 3 + plane) - explained);
-            if size < f64::from(LEAST_CORRECTION).powi(2).max(noise / 4.0) {
-                continue;
+            let noise = moments.covariance(3 + plane, 3 + plane) - explained;
+            // Compression pales thin coloured lines, while a wrong matrix or range shows in luma too.
+            let least = f64::from(if plane > 0 && tone == Self::SAME { 4.0 } else { 1.0 } * LEAST_CORRECTION);
+            if explained + shift * shift < (least * least).max(noise) {
+                if shift.abs() < f64::from(LEAST_CORRECTION).max(noise.sqrt() / 4.0) {
+                    continue;
+                }
+                gains = [0.0; 3];
             }
             if shift.abs() > 32.0 || gains.iter().any(|gain| gain.abs() > 0.4) {
                 return None;

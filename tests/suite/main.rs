@@ -2,6 +2,7 @@
 
 mod builtin;
 mod evaluate;
+mod files;
 mod fmis;
 mod quality;
 mod reports;
