@@ -42,7 +42,7 @@ impl Agreement {
             ),
             Figure::table(
                 format!("Kendall's tau-b, {}", some(self.participants as u64, "participant")),
-                "`people` is the mean tau between two participants; a metric's is its mean tau with them.",
+                "Under people, the mean tau between two participants; under a metric, its mean tau with them.",
                 row(&[&"case", &"participants", &"people"], names),
                 per_case.chain(totals),
             ),

@@ -23,7 +23,7 @@ pub(super) struct Annotation {
 
 #[derive(Deserialize)]
 struct Stored {
-    level: Option<u8>,
+    level: Option<f64>,
     image_size: Option<[f64; 2]>,
     #[serde(rename = "motion_RoI", alias = "motion_roi", alias = "motion_ROI")]
     region: Option<StoredRegion>,
@@ -62,9 +62,11 @@ impl Annotation {
     }
 
     fn check(stored: Stored) -> std::result::Result<Self, String> {
-        let levels = [Difficulty::Easy, Difficulty::Medium, Difficulty::Hard];
-        let level = |level| levels.get(usize::from(level)).copied().ok_or(format!("`level` is {level}, not 0, 1 or 2"));
-        let level = stored.level.map(level).transpose()?;
+        let levels = [(0.0, Difficulty::Easy), (1.0, Difficulty::Medium), (2.0, Difficulty::Hard)];
+        let level = |level| {
+            levels.into_iter().find(|known| known.0 == level).ok_or(format!("`level` is {level}, not 0, 1 or 2"))
+        };
+        let level = stored.level.map(level).transpose()?.map(|(_, level)| level);
 
         let spans = |StoredRegion { x, y, width, height }| {
             let size = stored.image_size.filter(|size| size[0] > 0.0 && size[1] > 0.0);

@@ -27,7 +27,7 @@ impl TruthSummary {
             self.groups.iter().partition(|group| matches!(group.grouping, Grouping::Tag(_)));
         let mut notes = Vec::new();
         notes.extend(
-            groups.iter().any(|group| group.grouping == Grouping::Cut).then_some("`overall` leaves out the cuts."),
+            groups.iter().any(|group| group.grouping == Grouping::Cut).then_some("Overall leaves out the cuts."),
         );
         notes.extend(self.measures.contains(&Measure::Chamfer).then_some("Lower is better for chamfer alone."));
         let mut figures = vec![self.means("Means against the truth", &notes.join(" "), &groups)];
