@@ -162,6 +162,7 @@ impl Truth {
             console.result(evaluate::judge_triplets(&cases, annotations, self.allow_gaps, &options, console)?)
         } else if self.annotations.is_some() || self.renders.is_empty() {
             let usage = "is not a folder of triplets, so it needs renders and takes no --annotations";
+            self.truth.metadata().map_err(|cause| Error::file(&self.truth, cause))?;
             Err(Error::Settings(format!("{}: {usage}", self.truth.display())))
         } else {
             let job = self.reading.job(self.truth, &self.renders, context);
@@ -190,7 +191,10 @@ impl Survey {
     fn run(self, context: &Context) -> Result<()> {
         let cases = find_cases(&self.cases, &self.methods, context)?;
         let count = evaluate::survey(&cases, &self.output, self.overwrite, &context.console)?;
-        let summary = format!("{count} to rank. Give the files that people save to `tweenpick evaluate rankings`.");
+        let summary = format!(
+            "{count} {} to rank. Give the files that people save to `tweenpick evaluate rankings`.",
+            if count == 1 { "case" } else { "cases" }
+        );
         context.console.summary(format_args!("{}: {summary}", self.output.display()), false)
     }
 }

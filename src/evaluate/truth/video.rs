@@ -14,6 +14,11 @@ use crate::score::{Kind, Scorer};
 pub fn judge_video(job: &Job, options: &TruthOptions, progress: &dyn Progress) -> Result<TruthSummary> {
     let job = Job { even_frames: true, builtin: Builtin::Never, fmis: options.params, ..job.clone() };
     let mut inputs = Inputs::open(&job, progress)?;
+    if inputs.ratios().iter().all(|&ratio| ratio >= 4.0) {
+        let doubt =
+            "every render has more frames than it; give the full-rate original, not the file that was interpolated";
+        progress.warning(&format!("{}: {doubt}", job.source.display()));
+    }
     let names = inputs.run.renders.iter().map(|render| render.name.clone()).collect();
     let mut ledger = Ledger::create(&job.source, job.videos(), false, names, options)?;
     let scorer = scorer_for(&options.metrics, options.params);

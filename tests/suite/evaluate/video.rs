@@ -20,6 +20,12 @@ fn split_keeps_the_even_frames_exactly_at_half_the_rate() {
     assert_eq!(rate.trim(), "12/1");
     scratch.run("tweenpick evaluate split clip.mkv -o half.mp4");
     assert!(pictures(&scratch.path("half.mp4")).iter().eq(TRUTH.iter().step_by(2).take(4)));
+    scratch.ffmpeg("-i clip.mkv -s 97x65 -pix_fmt yuv444p10le -c:v ffv1 deep.mkv");
+    scratch.run("tweenpick evaluate split deep.mkv -o deep.mp4");
+    let hash = |input: &str| scratch.ffmpeg(&format!("-i {input} -vsync passthrough -f md5 -"));
+    assert_eq!(hash("deep.mp4"), hash("deep.mkv -vf framestep=2"));
+    scratch.fails("tweenpick evaluate split deep.mkv -o %d.png", 0, &["rounds the colours"]);
+    scratch.fails("tweenpick evaluate split deep.mkv -o %d.jpg", 2, &["not be lossless"]);
     scratch.fails("tweenpick evaluate split clip.mkv", 1, &["clip.half.mkv", "--overwrite"]);
     scratch.fails("tweenpick evaluate split clip.mkv -o clip.mkv --overwrite", 1, &["clip.mkv", "input"]);
 }
@@ -86,6 +92,8 @@ fn psnr_is_ffmpegs_at_ten_bits_and_in_rgb() {
 fn a_truth_too_short_or_a_render_of_another_size_is_named() {
     let scratch = Scratch::new();
     scratch.ffmpeg("-i samples/truth.mp4 -frames:v 2 two.mkv -frames:v 9 nine.mkv -frames:v 9 -s 320x180 small.mkv");
+    let halved = "tweenpick evaluate split nine.mkv; tweenpick evaluate truth nine.half.mkv nine.mkv --measures psnr";
+    scratch.fails(halved, 0, &["nine.half.mkv", "full-rate original"]);
     scratch.fails("tweenpick evaluate truth two.mkv nine.mkv", 1, &["two.mkv"]);
     scratch.fails("tweenpick evaluate truth nine.mkv small.mkv --measures psnr", 0, &["small", "320x180"]);
 }
