@@ -42,8 +42,10 @@ fn main() {
     let mut times = Vec::new();
     for slot in (0..SLOTS).map(|slot| made_up::film_slot(slot, 3)) {
         let (a, c, start) = (frames[0].picture(), frames[2].picture(), Instant::now());
-        let pictures =
-            gallery.capture(&slot, SlotFrames { a, c, candidates: vec![vec![candidate; 3]], colours: Colours::BT709 });
+        let pictures = gallery.capture(
+            &slot,
+            SlotFrames { a, c, candidates: vec![vec![candidate; 3]], fused: Vec::new(), colours: Colours::BT709 },
+        );
         times.extend(pictures.is_some().then(|| start.elapsed()));
         // The page stores equal pictures once. Real ones all differ, so these get a tag that decoders ignore.
         let pictures = pictures.map(|pictures| {

@@ -25,6 +25,7 @@ pub(super) fn heat(image: &RgbImage, faults: &FaultMap) -> RgbImage {
 /// The fault map, with the score and its parts.
 pub(super) fn map(image: &RgbImage, name: &str, score: &Score, faults: &FaultMap) -> RgbImage {
     let mut caption = verdict(name, score);
+    caption.push((WHITE, "penalties:".to_owned()));
     caption.extend(score.parts.iter().map(|(part, value)| (Rgb([160; 3]), format!("{part} {value:.2}"))));
     canvas::captioned(&heat(image, faults), &caption)
 }

@@ -126,10 +126,11 @@ impl Judge<'_> {
                     })
                     .collect()
             });
+            let fused = made.iter().map(|made| made.choices.fused.as_ref().map(Frame::picture)).collect();
             let (a, c) = (step.slot.a.frame.picture(), step.slot.c.frame.picture());
             gallery.capture(
                 &report,
-                SlotFrames { a, c, candidates: candidates.collect(), colours: Colours::of(&slot.a.frame) },
+                SlotFrames { a, c, candidates: candidates.collect(), fused, colours: Colours::of(&slot.a.frame) },
             )
         });
         let mut made = made.into_iter();

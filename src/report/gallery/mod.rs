@@ -15,7 +15,7 @@ use crate::score::{FaultMap, Kind};
 use crate::vision::filter::shrink;
 use crate::vision::{Picture, PictureBuf, Pyramid};
 use pictures::{CandidatePictures, InbetweenPictures, Pictures};
-use region::Trouble;
+use region::{Region, Trouble};
 
 pub use pictures::SlotPictures;
 pub(super) use shelves::{Need, Shelves};
@@ -24,6 +24,7 @@ pub(super) use shelves::{Need, Shelves};
 pub(super) const BUDGET: usize = 40_000_000;
 /// A frame is halved until it has no more pixels than this.
 const MOST_PIXELS: usize = 420_000;
+const MOST_FAULT_PIXELS: usize = 60_000;
 const WHOLE_QUALITY: u8 = 80;
 const CROP_QUALITY: u8 = 88;
 const FAULT_QUALITY: u8 = 60;
@@ -39,6 +40,8 @@ pub struct SlotFrames<'a> {
     pub c: Picture<'a>,
     /// For each inbetween, what each render offers.
     pub candidates: Vec<Vec<Option<CandidateFrame<'a>>>>,
+    /// For each inbetween, the fused frame if there is one. Empty without fusion.
+    pub fused: Vec<Option<Picture<'a>>>,
     /// What the samples of all these pictures mean.
     pub colours: Colours,
 }
@@ -83,7 +86,12 @@ impl Gallery {
         let pictures = SlotPictures(Pictures {
             a: self.source_frame(frames.a, frames.colours),
             c: self.source_frame(frames.c, frames.colours),
-            inbetweens: offered.map(|(report, candidates)| self.inbetween(report, candidates, &frames)).collect(),
+            inbetweens: offered
+                .enumerate()
+                .map(|(index, (report, candidates))| {
+                    self.inbetween(report, candidates, frames.fused.get(index).copied().flatten(), &frames)
+                })
+                .collect(),
         });
         captured().insert(need, pictures.size(), || ());
         Some(pictures)
@@ -110,11 +118,47 @@ impl Gallery {
         &self,
         report: &InbetweenReport,
         candidates: &[Option<CandidateFrame>],
+        fused: Option<Picture>,
         frames: &SlotFrames,
     ) -> InbetweenPictures<Jpeg> {
         let reduced: Vec<_> = candidates.iter().map(|frame| frame.map(|frame| reduce(frame.picture))).collect();
 
-        // One region serves every candidate, so that they can be compared. The likely pick's faults count most.
+        let region = self.worst_region(report, candidates, &reduced, frames);
+        let whole = |reduced: &PictureBuf| Jpeg::of_picture(reduced.picture(), frames.colours, WHOLE_QUALITY);
+        let crop = |picture| {
+            let part = region::crop(picture, region).filter(|_| self.halvings > 0)?;
+            Some(Jpeg::of_picture(part, frames.colours, CROP_QUALITY))
+        };
+        let candidates = candidates.iter().zip(&reduced).map(|(frame, reduced)| {
+            let frame = (*frame)?;
+            let faults = frame
+                .faults
+                .map(|map| shrink(map.view(), Pyramid::level_within(map.width(), map.height(), MOST_FAULT_PIXELS)));
+            Some(CandidatePictures {
+                whole: whole(reduced.as_ref()?),
+                crop: crop(frame.picture),
+                faults: faults.map(|map| Jpeg::of_plane(map.view(), FAULT_QUALITY)),
+            })
+        });
+        let fused =
+            fused.map(|fused| CandidatePictures { whole: whole(&reduce(fused)), crop: crop(fused), faults: None });
+        InbetweenPictures {
+            region,
+            a_crop: crop(frames.a),
+            c_crop: crop(frames.c),
+            candidates: candidates.collect(),
+            fused,
+        }
+    }
+
+    /// One region serves every candidate, so that they can be compared. The likely pick's faults count most.
+    fn worst_region(
+        &self,
+        report: &InbetweenReport,
+        candidates: &[Option<CandidateFrame>],
+        reduced: &[Option<PictureBuf>],
+        frames: &SlotFrames,
+    ) -> Region {
         let mut trouble = Trouble::new();
         let best = report.contenders().first().copied();
         for (frame, candidate) in candidates.iter().zip(&report.candidates) {
@@ -130,23 +174,7 @@ impl Gallery {
             }
             lumas.windows(2).for_each(|pair| trouble.add_difference(pair[0].view(), pair[1].view()));
         }
-        let region = trouble.worst_region(frames.a.luma.width(), frames.a.luma.height());
-
-        let crop = |picture| {
-            let part = region::crop(picture, region).filter(|_| self.halvings > 0)?;
-            Some(Jpeg::of_picture(part, frames.colours, CROP_QUALITY))
-        };
-        let candidates = candidates.iter().zip(&reduced).map(|(frame, reduced)| {
-            let frame = (*frame)?;
-            let faults =
-                frame.faults.map(|map| shrink(map.view(), Pyramid::level_within(map.width(), map.height(), 60_000)));
-            Some(CandidatePictures {
-                whole: Jpeg::of_picture(reduced.as_ref()?.picture(), frames.colours, WHOLE_QUALITY),
-                crop: crop(frame.picture),
-                faults: faults.map(|map| Jpeg::of_plane(map.view(), FAULT_QUALITY)),
-            })
-        });
-        InbetweenPictures { region, a_crop: crop(frames.a), c_crop: crop(frames.c), candidates: candidates.collect() }
+        trouble.worst_region(frames.a.luma.width(), frames.a.luma.height())
     }
 }
 

@@ -1,7 +1,5 @@
 //! The pictures of one slot.
 
-use std::convert::Infallible;
-
 use serde::{Deserialize, Serialize};
 
 use super::region::Region;
@@ -15,10 +13,7 @@ impl SlotPictures {
     /// The most bytes that they take in the page.
     pub fn size(&self) -> usize {
         let mut size = 0;
-        let Ok(_) = self.0.try_map(&mut |jpeg| -> Result<(), Infallible> {
-            size += jpeg.url().len();
-            Ok(())
-        });
+        self.0.map(&mut |jpeg| size += jpeg.url().len());
         size
     }
 }
@@ -38,6 +33,7 @@ pub(in crate::report) struct InbetweenPictures<P> {
     pub a_crop: Option<P>,
     pub c_crop: Option<P>,
     pub candidates: Vec<Option<CandidatePictures<P>>>,
+    pub fused: Option<CandidatePictures<P>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,24 +45,22 @@ pub(in crate::report) struct CandidatePictures<P> {
 
 impl<P> Pictures<P> {
     /// The same layout, with each picture converted.
-    pub fn try_map<Q, E>(&self, convert: &mut impl FnMut(&P) -> Result<Q, E>) -> Result<Pictures<Q>, E> {
-        let (a, c, mut inbetweens) = (convert(&self.a)?, convert(&self.c)?, Vec::new());
-        for inbetween in &self.inbetweens {
-            let mut candidates = Vec::new();
-            for candidate in &inbetween.candidates {
-                candidates.push(match candidate {
-                    None => None,
-                    Some(CandidatePictures { whole, crop, faults }) => Some(CandidatePictures {
-                        whole: convert(whole)?,
-                        crop: crop.as_ref().map(&mut *convert).transpose()?,
-                        faults: faults.as_ref().map(&mut *convert).transpose()?,
-                    }),
-                });
-            }
-            let a_crop = inbetween.a_crop.as_ref().map(&mut *convert).transpose()?;
-            let c_crop = inbetween.c_crop.as_ref().map(&mut *convert).transpose()?;
-            inbetweens.push(InbetweenPictures { region: inbetween.region, a_crop, c_crop, candidates });
-        }
-        Ok(Pictures { a, c, inbetweens })
+    pub fn map<Q>(&self, convert: &mut impl FnMut(&P) -> Q) -> Pictures<Q> {
+        let (a, c) = (convert(&self.a), convert(&self.c));
+        let inbetweens = self.inbetweens.iter().map(|own| InbetweenPictures {
+            region: own.region,
+            a_crop: own.a_crop.as_ref().map(&mut *convert),
+            c_crop: own.c_crop.as_ref().map(&mut *convert),
+            candidates: own.candidates.iter().map(|each| each.as_ref().map(|each| each.map(convert))).collect(),
+            fused: own.fused.as_ref().map(|fused| fused.map(convert)),
+        });
+        Pictures { a, c, inbetweens: inbetweens.collect() }
+    }
+}
+
+impl<P> CandidatePictures<P> {
+    fn map<Q>(&self, convert: &mut impl FnMut(&P) -> Q) -> CandidatePictures<Q> {
+        let (whole, crop) = (convert(&self.whole), self.crop.as_ref().map(&mut *convert));
+        CandidatePictures { whole, crop, faults: self.faults.as_ref().map(convert) }
     }
 }

@@ -99,14 +99,13 @@ impl PageReport {
         // Each picture is an element of its own, which is parsed only when shown. Neighbouring slots share one.
         let mut numbers = BTreeMap::new();
         for (number, (slot, pictures)) in &kept {
-            let numbered = pictures.0.try_map(&mut |jpeg| {
+            let numbered = pictures.0.map(&mut |jpeg| {
                 let next = numbers.len();
-                let number = *numbers.entry(jpeg.clone()).or_insert(next);
-                if number == next { self.page.data(&format!("picture-{number}"), jpeg) } else { Ok(()) }
-                    .map(|()| number)
-            })?;
+                *numbers.entry(jpeg.clone()).or_insert(next)
+            });
             self.page.data(&format!("slot-{number}"), &json!({ "report": slot, "pictures": numbered }))?;
         }
+        numbers.iter().try_for_each(|(jpeg, number)| self.page.data(&format!("picture-{number}"), jpeg))?;
         let input = |input: &InputInfo| json!({ "name": input.name, "path": input.path, "cell": as_text(&input.name), "id": input.id(), "standby": input.standby });
         let about = json!({
             "version": VERSION,

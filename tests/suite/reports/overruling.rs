@@ -70,9 +70,9 @@ fn select_flip_override_save_and_assemble() {
 
     // With $SCREENSHOTS set, this leaves pictures to look at. docs/report.png is wide-light.png.
     browser.press("m x g 6 Enter u g 2 7 Enter u Home u s");
-    browser.press("l l l l l g 6 Enter ArrowUp");
+    browser.press("g 6 Enter");
     browser.click("#tiles .offered");
-    for (layout, width, height) in [("wide", 1400, 1072), ("narrow", 390, 2400)] {
+    for (layout, width, height) in [("wide", 1400, 1066), ("narrow", 390, 2400)] {
         let corners = [("light", false), ("dark", true)].map(|(theme, dark)| {
             browser.resize(width, height, dark);
             assert_eq!(
@@ -98,6 +98,19 @@ fn a_report_edited_in_a_spreadsheet_is_assembled() {
 
     let swapped = "samples/source.mp4 alpha=samples/truth.mp4 samples/renders/{beta,gamma}.mp4";
     scratch.fails(&format!("tweenpick assemble {swapped} --picks edited.csv -o x.mkv"), 1, &["line 2", "other inputs"]);
+}
+
+#[test]
+fn a_fused_run_shows_its_fused_frames_and_shares() {
+    let scratch = Scratch::new();
+    scratch.run(&format!("tweenpick assemble {INPUTS} --fuse --end 3f -o out.y4m -r r.html -r r.csv"));
+    let shares = scratch.csv("r.csv").into_iter().take(3).map(|row| row["share"].parse::<f64>().unwrap());
+    assert!((shares.sum::<f64>() - 1.0).abs() < 1e-3);
+    let mut browser = Browser::open(&scratch.path("r.html"));
+    browser.press("Home");
+    assert_eq!(browser.eval("$$('#tiles img.step-b').at(-2).alt"), "Fused");
+    assert!(browser.text("#tiles .offered .tag").ends_with('%') && browser.text("#groups").contains("fused share"));
+    browser.screenshot("fused");
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! The HTML report of made-up runs, in a browser.
 
 use serde_json::json;
-use tweenpick::report::{CandidateFrame, Colours, Gallery, Picks, Reports, RunInfo, SlotFrames};
+use tweenpick::report::{
+    CandidateFrame, Colours, Gallery, InbetweenReport, Picks, Reports, RunInfo, SlotFrames, SlotReport,
+};
 use tweenpick::score::Difficulty::Easy;
 use tweenpick::score::Kind;
 use tweenpick::vision::{PictureBuf, Plane};
@@ -65,6 +67,25 @@ fn the_timeline_zooms_pans_and_selects_in_a_long_film() {
 }
 
 #[test]
+fn each_phase_of_a_slot_is_picked_by_itself() {
+    let (scratch, run) = (Scratch::new(), made_up::run(&["one", "two"]));
+    let slots = [(0, &[0.4, 0.8][..]), (1, &[]), (2, &[0.2, 0.6])].map(|(slot, phases)| {
+        let report = moving(slot, Easy, &[90.0, 80.0]);
+        let inbetweens =
+            phases.iter().map(|&phase| InbetweenReport { phase, ..report.inbetweens[0].clone() }).collect();
+        SlotReport { inbetweens, ..report }
+    });
+    made_up::write(&[scratch.path("r.html")], &run, slots);
+    let mut browser = Browser::open(&scratch.path("r.html"));
+    browser.press("g 1 Enter ArrowRight ArrowDown p s");
+    assert!(selected(&mut browser) == "2" && browser.text("#slot-facts").contains("phase 0.6"));
+    browser.download(&scratch.path("picks.csv"));
+    let picks = Picks::open(&scratch.path("picks.csv"), &run).unwrap();
+    let renders = [(0, 0.8), (2, 0.2), (2, 0.6)].map(|(slot, phase)| picks.get(slot, phase).unwrap().render);
+    assert_eq!(renders, [Some(0), Some(0), Some(1)]);
+}
+
+#[test]
 fn runs_with_little_to_show_still_open() {
     let (scratch, run) = (Scratch::new(), made_up::run(&["one"]));
     let page = [scratch.path("r.html")];
@@ -94,7 +115,8 @@ fn a_large_frame_gets_a_true_coloured_crop_of_its_fault() {
     let (plain, striped, slot) = (green(false), green(true), moving(0, Easy, &[30.0]));
     let faults = Plane::from_fn(240, 135, |x, y| 255 * u8::from(in_patch(8 * x, 8 * y)));
     let candidates = vec![vec![Some(CandidateFrame { picture: striped.picture(), faults: Some(&faults) })]];
-    let frames = SlotFrames { a: plain.picture(), c: plain.picture(), candidates, colours: Colours::BT709 };
+    let frames =
+        SlotFrames { a: plain.picture(), c: plain.picture(), candidates, fused: Vec::new(), colours: Colours::BT709 };
     let mut reports = Reports::create(&[scratch.path("r.html")], &run, false).unwrap();
     reports.push(&slot, Gallery::new(&run).capture(&slot, frames)).unwrap();
     reports.finish().unwrap();
@@ -115,7 +137,13 @@ fn pictures_of_any_size_can_be_captured() {
         let run = RunInfo { width, height, ..made_up::run(&["one", "two"]) };
         let frame = PictureBuf::grey(Plane::from_fn(width, height, |x, y| (x + y) as u8));
         let candidates = vec![vec![Some(CandidateFrame { picture: frame.picture(), faults: None }), None]];
-        let frames = SlotFrames { a: frame.picture(), c: frame.picture(), candidates, colours: Colours::BT601 };
+        let frames = SlotFrames {
+            a: frame.picture(),
+            c: frame.picture(),
+            candidates,
+            fused: Vec::new(),
+            colours: Colours::BT601,
+        };
         let pictures = Gallery::new(&run).capture(&moving(0, Easy, &[1.0, f32::NAN]), frames).unwrap();
         assert!(pictures.size() > 3 * 500, "{width}×{height}");
     }

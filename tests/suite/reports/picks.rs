@@ -61,6 +61,16 @@ fn wrong_picks_are_refused_with_the_line() {
 }
 
 #[test]
+fn files_that_share_a_stem_may_swap_their_numbered_names() {
+    let (scratch, mut run) = (Scratch::new(), made_up::run(&["rife", "rife-2"]));
+    run.renders[1].path = "rife.mkv".to_owned();
+    made_up::write(&[scratch.path("r.csv")], &run, [moving(0, Easy, &[9.0, 1.0])]);
+    run.renders.reverse();
+    (run.renders[0].name, run.renders[1].name) = ("rife".to_owned(), "rife-2".to_owned());
+    assert_eq!(Picks::open(&scratch.path("r.csv"), &run).unwrap().get(0, 0.5).unwrap().render, Some(1));
+}
+
+#[test]
 fn rounded_phases_and_names_that_became_numbers_are_understood() {
     let (scratch, run) = (Scratch::new(), made_up::run(&["007", "=x"]));
     let mut slot = moving(0, Easy, &[9.0, 1.0]);

@@ -136,7 +136,10 @@ const drawScores = ({ pen, ink, x, y, bottom, buckets }, view) => {
   }
   for (const bucket of buckets) {
     const top = y(bucket.lowest);
-    if (bucket.needALook > 0) dot(middle(bucket), bucket.lowest === Infinity ? bottom : top, radius + 2, "var(--bad)");
+    if (bucket.needALook > 0) {
+      dot(middle(bucket), bucket.lowest === Infinity ? bottom : top, radius + 3, "var(--bad)");
+      dot(middle(bucket), bucket.lowest === Infinity ? bottom : top, radius + 1.3, "var(--card)");
+    }
     if (bucket.lowest === Infinity) continue;
     dot(middle(bucket), top, radius, gathered ? "var(--text)" : seriesColour(state.picks[bucket.from]));
   }

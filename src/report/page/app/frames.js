@@ -10,8 +10,9 @@ import { about, pictured, rowOfSlot, rows } from "./clip.js";
  * @property {{ inbetweens: { candidates: CandidateReport[] }[] }} report
  * @property {{ a: number, c: number, inbetweens: (StoredInbetween | undefined)[] }} pictures
  */
-/** @typedef {{ region: Region, a_crop: number | null, c_crop: number | null, candidates: (Frame | null)[] }} StoredInbetween */
-/** @typedef {{ a: Frame, c: Frame, candidates: (Frame | null)[], region?: Region, reports: CandidateReport[] }} Frames */
+/** @typedef {{ candidates: (Frame | null)[], fused?: Frame | null, region?: Region }} Between */
+/** @typedef {Between & { a_crop: number | null, c_crop: number | null }} StoredInbetween */
+/** @typedef {Between & { a: Frame, c: Frame, reports: CandidateReport[] }} Frames */
 
 /** @type {Region} */
 const WHOLE = [0, 0, about.width, about.height];
@@ -31,6 +32,7 @@ export function framesOf(row) {
     a: { whole: pictures.a, crop: stored?.a_crop },
     c: { whole: pictures.c, crop: stored?.c_crop },
     candidates: stored?.candidates ?? [],
+    fused: stored?.fused,
     region: stored?.region,
     reports: report.inbetweens[index].candidates,
   };

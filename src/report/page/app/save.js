@@ -36,6 +36,7 @@ export function savePicks() {
     `Saved ${PICKS_FILE} among your downloads. This builds the video; add any --factor, --fps, --start or --end of this run:`,
     make("code", {}, assembleCommand()),
   );
+  if (about.fused) byId("saved").append("Picks are whole frames, so that video is not fused.");
   byId("saved").hidden = false;
 }
 

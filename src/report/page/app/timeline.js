@@ -23,7 +23,7 @@ export function repaint() {
         ? `Lines are means of ${size} inbetweens, dots the lowest pick among them.`
         : "Dots are picks; stills are shaded.";
     byId("timeline-note").textContent =
-      `${key} Difficulty: grey easy, amber medium, red hard. Scroll to zoom, drag to pan.`;
+      `${key} Rings need a look. Difficulty: grey easy, amber medium, red hard. Scroll to zoom, drag to pan.`;
     timeline.dataset.rows = `${Math.round(shown.start)} ${Math.round(shown.span)}`;
   });
 }

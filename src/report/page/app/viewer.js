@@ -1,6 +1,7 @@
 // The selected slot: its frames side by side, and one candidate up close.
 import { byId, make, seriesColour } from "../shell.js";
-import { KINDS, LEVELS, MOVING, NONE, about, isOffered, pictured, renders, rowCount, rowOfSlot, rows } from "./clip.js";
+import { KINDS, LEVELS, MOVING, NONE, about, pictured, renders, rowCount, rows, summary } from "./clip.js";
+import { isOffered, rowOfSlot } from "./clip.js";
 import { stepButtons } from "./flip.js";
 import { frameView, framesOf } from "./frames.js";
 import { onChange, pickRender, selectRow, state, update } from "./state.js";
@@ -93,6 +94,16 @@ function candidateTile(frames, render) {
 
 /**
  * @param {Frames | undefined} frames
+ * @returns {import("../shell.js").Child}
+ */
+function fusedTile(frames) {
+  if (!frames?.fused) return undefined;
+  const view = frameView(frames, frames.fused, { label: "Fused", cropped: state.cropped, flips: true });
+  return make("figure", { class: "tile" }, view, make("figcaption", {}, make("b", {}, "Fused"), tag("the output")));
+}
+
+/**
+ * @param {Frames | undefined} frames
  * @returns {import("../shell.js").Child[]}
  */
 function closeUpPanes(frames) {
@@ -105,6 +116,7 @@ function closeUpPanes(frames) {
     make("dt", {}, part.replaceAll("_", " ")),
     make("dd", {}, value === null ? "–" : String(Number(value.toFixed(2)))),
   ]);
+  const partsHeading = summary.metric === "coherence" ? "Penalties; lower is better" : "The parts of its score";
   return [
     pane(
       "whole",
@@ -115,7 +127,12 @@ function closeUpPanes(frames) {
       "crop",
       ["The worst region, 1:1"],
       frameView(frames, frame, { label, flips: true, cropped: true }),
-      make("dl", { class: "parts faint", "aria-label": "The parts of its score" }, ...parts),
+      make(
+        "dl",
+        { class: "parts faint" },
+        parts.length > 0 && make("dt", { class: "heading" }, partsHeading),
+        ...parts,
+      ),
     ),
     typeof frame.faults === "number" &&
       pane("map", ["Where its faults lie"], frameView(frames, frame, { label, faults: true })),
@@ -131,6 +148,7 @@ function drawViewer() {
   refill("tiles", [
     sourceTile(frames, "a"),
     ...renders.map((_, render) => candidateTile(frames, render)),
+    fusedTile(frames),
     sourceTile(frames, "c"),
   ]);
   refill("panes", closeUpPanes(frames));
