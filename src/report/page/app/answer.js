@@ -58,6 +58,7 @@ function lookCard() {
       ...links,
     );
   }
+  if (!summary.lowest) return answerCard("Needs a look", "Not judged", "", "Nothing was scored.");
   return answerCard(
     "Needs a look",
     "No slot",
