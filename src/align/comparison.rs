@@ -6,7 +6,10 @@ use super::signature::{CODE, LEAST_NOISE};
 use super::{Calibration, Footage, Geometry, Hints, Mark, Signature, Tone, Unusable, Window};
 
 /// Pictures more unlike than this do not show the same moment.
-pub(super) const SAME_SCENE: f32 = 0.1;
+pub(super) const SAME_MOMENT: f32 = 0.1;
+
+/// Nor the same shot.
+const SAME_SHOT: f32 = 0.3;
 
 /// A render's frames beside the source's, once geometry and colours are out of the way.
 pub(super) struct Comparison<'a, R: Footage> {
@@ -16,31 +19,31 @@ pub(super) struct Comparison<'a, R: Footage> {
 }
 
 impl<'a, R: Footage> Comparison<'a, R> {
-    /// Sets the window's geometry and noise by the most alike pair of pictures. None if no pair is alike.
-    pub fn new(marks: &'a [Mark], render: &'a mut Window<R>, geometries: &[Geometry]) -> Option<Self> {
+    /// Sets the window's geometry and noise by the most alike pair of pictures. Fails if no pair is alike.
+    pub fn new(marks: &'a [Mark], render: &'a mut Window<R>, geometries: &[Geometry]) -> Result<Self, Unusable> {
         let closest = |render: &Window<R>| {
             let pairs = render.pictures().flat_map(|seen| marks.iter().map(move |mark| (seen, mark)));
             pairs
                 .map(|(seen, mark)| (seen.signature.unlikeness(&mark.own), seen.index, mark))
                 .min_by(|x, y| x.0.total_cmp(&y.0))
         };
-        let mut best = closest(render)?;
+        let mut best = closest(render).ok_or(Unusable::Unrelated)?;
         if best.0 > 1e-4 {
             let before = render.geometry;
             render.set_geometry(best_geometry(marks, render, geometries, best.1));
-            best = closest(render)?;
-            if best.0 > SAME_SCENE {
+            best = closest(render).ok_or(Unusable::Unrelated)?;
+            if best.0 > SAME_MOMENT {
                 render.set_geometry(before);
-                return None;
+ return Err(if best.0 < SAME_SHOT { Unusable::Retimed } else { Unusable::Unrelated });
             }
         }
-        let (copy, original) = (&render.get(best.1)?.signature, &best.2.own);
+        let (copy, original) = (&render.get(best.1).expect("it was just compared").signature, &best.2.own);
         let tone = Tone::fit(&[(copy, original)]).unwrap_or(Tone::SAME);
         let mut errors: Vec<_> =
             tone.apply(copy).0.iter().zip(&original.0).map(|(copy, original)| (copy - original).abs()).collect();
         let nearly_all = errors.len() * 99 / 100;
         render.noise = (*errors.select_nth_unstable(nearly_all).1 * 3 / 2).clamp(LEAST_NOISE, 6 * CODE as i16);
-        Some(Self { marks, render, tone })
+        Ok(Self { marks, render, tone })
     }
 
     /// Each mark's first copy after the one before.
@@ -78,7 +81,7 @@ impl<'a, R: Footage> Comparison<'a, R> {
         anchors
     }
 
-    pub fn explain(&self, hints: Hints, last_try: bool) -> std::result::Result<Calibration, Unusable> {
+    pub fn explain(&self, hints: Hints, last_try: bool) -> Result<Calibration, Unusable> {
         let anchors = self.anchors();
         let (Some(&first), Some(last)) = (anchors.first(), anchors.last()) else { return Err(Unusable::Retimed) };
         // A retimed render passes near a source frame now and then, and rests on held drawings.

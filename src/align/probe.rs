@@ -2,7 +2,7 @@
 
 use super::brightness::Brightness;
 use super::cadence::Cadence;
-use super::comparison::{Comparison, SAME_SCENE};
+use super::comparison::{Comparison, SAME_MOMENT};
 use super::signature::LEAST_NOISE;
 use super::{Footage, Geometry, Mark, Signature, Tone, Window};
 use crate::error::Result;
@@ -103,7 +103,7 @@ pub(crate) fn probe<S: Footage, R: Footage>(
     let mut verdict = Unusable::Unrelated;
     let mut attempt = |marks: &[Mark], render: &mut Window<R>, last_try: bool| {
         let found = Comparison::new(marks, render, &geometries)
-            .map_or(Err(Unusable::Unrelated), |found| found.explain(hints, last_try));
+            .and_then(|found| found.explain(hints, last_try));
         found.inspect_err(|&cause| verdict = if cause == Unusable::Unrelated { verdict } else { cause }).ok()
     };
     for (index, (wanted, pictures)) in TRIES.into_iter().enumerate() {
@@ -153,8 +153,8 @@ fn guess<R: Footage>(
     hints: Hints,
 ) -> Result<std::result::Result<Calibration, Unusable>> {
     render.reach(4)?;
-    let tone = Comparison::new(std::slice::from_ref(only), render, geometries).map(|found| found.tone);
-    let has_detail = |signature: &Signature| signature.unlikeness(signature) < SAME_SCENE;
+    let tone = Comparison::new(std::slice::from_ref(only), render, geometries).ok().map(|found| found.tone);
+    let has_detail = |signature: &Signature| signature.unlikeness(signature) < SAME_MOMENT;
     if tone.is_none() && has_detail(&only.own) && render.pictures().all(|seen| has_detail(&seen.signature)) {
         return Ok(Err(Unusable::Unrelated));
     }

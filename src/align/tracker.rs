@@ -3,6 +3,7 @@
 use super::brightness::Brightness;
 use super::mark::lies_between;
 use super::search::Searcher;
+use super::signature::CODE;
 use super::{Calibration, Footage, Geometry, Mark, Marks, Story, Tone, Window};
 use crate::error::Result;
 
@@ -23,6 +24,9 @@ const MARGIN: i64 = 48;
 
 /// A frame within this phase of a source frame is expected to look like it.
 const NEAR_ANCHOR: f64 = 0.11;
+
+/// How much a cell can change at a key frame of a held picture, in a poor encode.
+const KEY_FRAME_JUMP: i16 = 24 * CODE as i16;
 
 /// A render's frames in one slot.
 #[derive(Clone)]
@@ -116,7 +120,7 @@ impl<R: Footage> Tracker<R> {
         for (from, farther) in tries {
             self.render.window.start_at((from - MARGIN).max(0) as u64)?;
             self.render.window.limit(self.reach() + 4 * ratio as usize, (BRIDGE + 1) * ratio.ceil() as usize + 2);
-            self.credit = if a.index > 0 { MARGIN as usize + farther } else { self.reach() };
+            self.credit = if a.index > 0 { MARGIN as usize + farther } else { self.spare_reach(expected) };
             let on_time =
                 self.expects_anchor(self.position) && self.render.confirms(expected.min(from), a)? && from == expected;
             // The first frame can be missing or replaced; reading far ahead for it would only pass the next.
@@ -185,7 +189,7 @@ impl<R: Footage> Tracker<R> {
         let (from, to) = (self.position, self.position + self.render.ratio);
         let (first, last) = (from.round() as i64, (to + 1e-6).floor() as i64);
         let confirmed = self.render.confirms(last, c)?;
-        let (render, noise) = (&self.render, 4 * self.render.window.noise);
+        let (render, noise) = (&self.render, (4 * self.render.window.noise).max(KEY_FRAME_JUMP));
         let shows_hold = |index: i64| {
             let like_first = || {
                 render
@@ -232,7 +236,7 @@ impl<R: Footage> Tracker<R> {
             (self.position, self.grip) = (to, Grip::Bridged);
             return Ok(self.vetted(from, marks, false));
         }
-        self.credit = self.reach();
+        self.credit = self.spare_reach(expected);
         if found.is_none() && self.expects_anchor(to) {
             found = self.render.find(first + 1, expected, c, &mut self.credit)?;
         }
@@ -346,6 +350,11 @@ impl<R: Footage> Tracker<R> {
 
     fn reach(&self) -> usize {
         (REACH * self.render.ratio) as usize
+    }
+
+    /// How many more pictures may be read before the frames at `index` would lose their pixels.
+    fn spare_reach(&self, index: i64) -> usize {
+        self.reach().saturating_sub(self.render.window.pictures().filter(|seen| seen.index > index).count())
     }
 
     /// The frames of a slot that starts at `from`, with their phases.

@@ -114,7 +114,7 @@ impl Encoding {
                     let encoding = self.using(codec, pixel, source, wanted);
                     match encoding.check() {
                         Ok(()) => return Ok(Some(encoding)),
-                        Err(OpenFailure::UnknownOption(cause)) => return Err(Error::Settings(cause)),
+                        Err(OpenFailure::BadOption(cause)) => return Err(Error::Settings(cause)),
                         Err(OpenFailure::Refused(cause)) => drop(refusal.get_or_insert(cause)),
                     }
                 }

@@ -118,8 +118,7 @@ impl Frame {
     fn converted_from(&self, own: Colour, size: (usize, usize), layout: Layout, colour: Colour) -> Self {
         let same_codes = own.full_range() == colour.full_range() && own.effective_matrix() == colour.effective_matrix();
         if (size, layout) == (self.size(), self.layout()) && same_codes {
-            return self.clone();
-        }
+ return self.relabelled(colour); }
         // The scaler takes RGB to RGB through YUV, which would move codes that need not move.
         if size == self.size() && self.layout().family == Family::Rgb && layout.family == Family::Rgb {
             return self.requantised(layout);

@@ -15,7 +15,7 @@ use super::{Frame, Packet, check, log};
 /// Why an encoder did not open.
 pub(super) enum OpenFailure {
     /// No other pixel format would help.
-    UnknownOption(String),
+    BadOption(String),
     Refused(String),
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct Encoder {
 
 impl Encoder {
     pub fn open(encoding: &Encoding) -> Result<Self, String> {
-        Self::try_open(encoding).map_err(|(OpenFailure::UnknownOption(cause) | OpenFailure::Refused(cause))| cause)
+        Self::try_open(encoding).map_err(|(OpenFailure::BadOption(cause) | OpenFailure::Refused(cause))| cause)
     }
 
     pub(super) fn try_open(encoding: &Encoding) -> Result<Self, OpenFailure> {
@@ -75,9 +75,15 @@ impl Encoder {
             options = Dictionary::own(left);
             code
         })
-        .map_err(OpenFailure::Refused)?;
+        .map_err(|cause| {
+            if ["Error setting", "Unable to parse", "Undefined constant", "out of range"].iter().any(|words| cause.contains(words)) {
+                OpenFailure::BadOption(format!("the encoder {} refuses an option: {cause}", codec.name()))
+            } else {
+                OpenFailure::Refused(cause)
+            }
+        })?;
         if let Some((key, _)) = options.iter().next() {
-            return Err(OpenFailure::UnknownOption(format!("the encoder {} has no option {key}", codec.name())));
+            return Err(OpenFailure::BadOption(format!("the encoder {} has no option {key}", codec.name())));
         }
         Ok(Self { context, encoding: encoding.clone(), durations: BTreeMap::new() })
     }
@@ -91,15 +97,9 @@ impl Encoder {
     /// Encodes a frame of the source's form, and returns the packets that are ready.
     pub fn encode(&mut self, frame: &Frame, time: i64, duration: i64) -> Result<Vec<Packet>, String> {
         let prepared = self.encoding.prepare(frame);
-        let mut video = Video::empty();
-        if prepared.video().format() == self.encoding.pixel {
-            // SAFETY: both frames are live. The new one shares the pixels, which nothing writes to.
-            check(unsafe { ffi::av_frame_ref(video.as_mut_ptr(), prepared.video().as_ptr()) })
-                .map_err(|error| error.to_string())?;
-        } else {
-            video = repack(prepared.video(), self.encoding.pixel);
-        }
-        self.stamp(&mut video, time);
+        let is_planar = prepared.video().format() == self.encoding.pixel;
+let mut video = if is_planar { prepared.share_video() } else { repack(prepared.video(), self.encoding.pixel) };
+self.stamp(&mut video, time);
         self.durations.insert(time, duration);
         self.send(Some(&video))
     }

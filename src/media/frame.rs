@@ -43,6 +43,19 @@ impl Frame {
         &self.0.video
     }
 
+    /// The same pixels under other colour tags.
+    pub(super) fn relabelled(&self, colour: Colour) -> Self {
+        if colour == self.colour() { self.clone() } else { Self::new(self.share_video(), self.layout(), colour) }
+    }
+
+    /// A second FFmpeg frame on the same pixels, which must not be written to.
+    pub(super) fn share_video(&self) -> Video {
+        let mut video = Video::empty();
+        // SAFETY: both frames are live.
+        super::check(unsafe { ffmpeg_next::ffi::av_frame_ref(video.as_mut_ptr(), self.0.video.as_ptr()) }).expect("out of memory");
+        video
+    }
+
     /// Width in pixels.
     pub fn width(&self) -> usize {
         self.0.video.width() as usize

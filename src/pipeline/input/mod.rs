@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use self::feed::{Feed, Tap};
-pub(crate) use self::frame::InputFrame;
+
 pub(crate) use self::slot::{Candidate, Slot};
 use super::names::{BUILTIN, fingerprint, stem_and_folder};
 use super::stages::Threads;

@@ -69,7 +69,7 @@ fn encoder_options_reach_the_encoder() {
         &["libx264 has no option colour"],
     );
     scratch.fails("tweenpick assemble source.y4m truth.y4m -o b.mp4 --codec nonesuch", 2, &["nonesuch"]);
-    scratch.refuses("tweenpick assemble source.y4m truth.y4m -o b.mp4 --preset warp", &["b.mp4", "warp"]);
+    scratch.fails("tweenpick assemble source.y4m truth.y4m -o b.mp4 --preset warp", 2, &["refuses an option", "warp"]);
     scratch.refuses("tweenpick assemble source.y4m truth.y4m -o b.webm --codec libx264", &["b.webm", "WebM"]);
 }
 
@@ -127,7 +127,7 @@ fn unrelated_frames_in_a_row_are_repeated_and_never_morphed() {
 #[test]
 fn the_library_runs_a_job_and_can_be_cancelled() {
     let scratch = Scratch::new();
-    let mut job = Job::new(sample("source.mp4"), [sample("renders/alpha.mp4")]);
+    let mut job = Job::new(sample("source.mp4"), [sample("renders/beta.mp4")]);
     job.reports.push(scratch.path("out.csv"));
     job.end = Some(tweenpick::Position::Frame(5));
     let outcome = job.run(&()).unwrap();

@@ -6,7 +6,8 @@ use super::*;
 fn damage(scratch: &Scratch, name: &str, share: f64) {
     let mut bytes = std::fs::read(scratch.path(name)).unwrap();
     let at = (bytes.len() as f64 * share) as usize;
-    bytes[at..at + 1500].iter_mut().enumerate().for_each(|(place, byte)| *byte = (place * place * 31 + 7) as u8);
+    // Zeros, as a failed download leaves them. Noise can happen to decode without complaint.
+bytes[at..at + 1500].fill(0);
     std::fs::write(scratch.path(name), bytes).unwrap();
 }
 

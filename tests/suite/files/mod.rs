@@ -51,9 +51,13 @@ impl Scratch {
     /// Writes these frames of the truth as Y4M.
     fn write_clip(&self, name: &str, rate: u32, frames: impl IntoIterator<Item = usize>) {
         let black = PictureBuf::grey(Plane::filled(SIZE.0, SIZE.1, 16));
+        self.write_pictures(name, rate, frames.into_iter().map(|frame| if frame == BLACK { &black } else { &TRUTH[frame] }));
+    }
+
+    fn write_pictures<'a>(&self, name: &str, rate: u32, pictures: impl IntoIterator<Item = &'a PictureBuf>) {
         let mut file = std::io::BufWriter::new(std::fs::File::create(self.path(name)).unwrap());
         writeln!(file, "YUV4MPEG2 W{} H{} F{rate}:1 Ip A1:1 C420mpeg2", SIZE.0, SIZE.1).unwrap();
-        for picture in frames.into_iter().map(|frame| if frame == BLACK { &black } else { &TRUTH[frame] }) {
+        for picture in pictures {
             let parts = [b"FRAME\n", picture.luma.data(), picture.chroma[0].data(), picture.chroma[1].data()];
             file.write_all(&parts.concat()).unwrap();
         }

@@ -76,9 +76,9 @@ fn smoothing_spreads_a_step_over_twos_and_threes_but_leaves_a_pose() {
     let scratch = Scratch::new();
     pan(&scratch, "fine.y4m", "24", 5, 49);
     let fine = pictures(&scratch.path("fine.y4m"));
-    // Drawings 0, 12, 24 and 36 of the fine pan, held for 2, 3, 5 and 1 frames.
-    scratch.ffmpeg("-i fine.y4m -vf \"select='not(mod(n,12))*lt(n,37)',setpts='(2*gt(N,0)+3*gt(N,1)+5*gt(N,2))/24/TB'\" -r 24 -frames:v 11 source.y4m");
-    scratch
+    
+    scratch.write_pictures("source.y4m", 24, [0, 0, 12, 12, 12, 24, 24, 24, 24, 24, 36].map(|frame| &fine[frame]));
+scratch
         .run("tweenpick assemble source.y4m --smooth-holds -o smooth.y4m; tweenpick assemble source.y4m -o plain.y4m");
     let nearest = |name: &str| {
         let place = |made: &PictureBuf| {

@@ -118,7 +118,7 @@ fn an_old_sequence_is_replaced_whole_and_only_on_request() {
 #[test]
 fn pipes_in_and_a_pipe_out() {
     let scratch = Scratch::with_clip(12);
-    let render = "<(ffmpeg -v error -i truth.y4m -f yuv4mpegpipe -)";
+    let render = "<(ffmpeg -v error -nostdin -i truth.y4m -f yuv4mpegpipe -)";
     scratch.run(&format!(
         "cat source.y4m | tweenpick assemble - {render} <(cat truth.y4m) --report out.csv -o - | cat > out.y4m"
     ));
