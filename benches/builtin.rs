@@ -15,7 +15,7 @@ fn stages(criterion: &mut Criterion) {
     let frames = [0.0, 1.0].map(|time| PictureBuf::grey(scene.picture(time, 2.0)));
     let [a, c] = frames.each_ref().map(PictureBuf::picture);
     let before = Prepared::new(a);
-    let inbetweener = Inbetweener::new((a, &before), (c, &Prepared::new(c)));
+    let inbetweener = Inbetweener::new(&before, &Prepared::new(c));
     let warp = inbetweener.at(0.5);
 
     let mut group = criterion.benchmark_group("builtin");
@@ -23,11 +23,7 @@ fn stages(criterion: &mut Criterion) {
     group.bench_function("prepare a frame", |bencher| bencher.iter(|| Prepared::new(a)));
     // As in a video, one of a slot's frames has been searched before and the other has not.
     group.bench_function("find a slot's motion", |bencher| {
-        bencher.iter_batched(
-            || Prepared::new(c),
-            |after| Inbetweener::new((a, &before), (c, &after)),
-            BatchSize::PerIteration,
-        );
+        bencher.iter_batched(|| Prepared::new(c), |after| Inbetweener::new(&before, &after), BatchSize::PerIteration);
     });
     group.bench_function("carry it to a phase", |bencher| bencher.iter(|| inbetweener.at(0.5)));
     group.bench_function("draw three planes", |bencher| {

@@ -34,7 +34,7 @@ impl<'a, R: Footage> Comparison<'a, R> {
             best = closest(render).ok_or(Unusable::Unrelated)?;
             if best.0 > SAME_MOMENT {
                 render.set_geometry(before);
- return Err(if best.0 < SAME_SHOT { Unusable::Retimed } else { Unusable::Unrelated });
+                return Err(if best.0 < SAME_SHOT { Unusable::Retimed } else { Unusable::Unrelated });
             }
         }
         let (copy, original) = (&render.get(best.1).expect("it was just compared").signature, &best.2.own);

@@ -102,8 +102,7 @@ pub(crate) fn probe<S: Footage, R: Footage>(
     let geometries = Geometry::plausible(render.footage.size(), opening.source.footage.size(), hints.pixel_aspect);
     let mut verdict = Unusable::Unrelated;
     let mut attempt = |marks: &[Mark], render: &mut Window<R>, last_try: bool| {
-        let found = Comparison::new(marks, render, &geometries)
-            .and_then(|found| found.explain(hints, last_try));
+        let found = Comparison::new(marks, render, &geometries).and_then(|found| found.explain(hints, last_try));
         found.inspect_err(|&cause| verdict = if cause == Unusable::Unrelated { verdict } else { cause }).ok()
     };
     for (index, (wanted, pictures)) in TRIES.into_iter().enumerate() {

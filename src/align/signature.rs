@@ -60,10 +60,11 @@ impl Signature {
 
     /// Whether any cell differs by more than `noise`.
     pub(super) fn differs(&self, other: &Self, noise: i16) -> bool {
-        let chunks = self.0.chunks(512).zip(other.0.chunks(512));
-        chunks.into_iter().any(|(own, other)| {
-            own.iter().zip(other).fold(0, |most, (own, other)| (own - other).abs().max(most)) > noise
-        })
+        self.0.chunks(512).zip(other.0.chunks(512)).any(|(own, other)| largest_difference(own, other) > noise)
+    }
+
+    pub(super) fn largest_difference(&self, other: &Self) -> i16 {
+        largest_difference(&self.0, &other.0)
     }
 
     /// The sum of squared differences.
@@ -107,6 +108,10 @@ impl Signature {
     fn sums<const N: usize>(&self, second: &Self, third: &Self, terms: impl Fn(i32, i32, i32) -> [i32; N]) -> [i64; N] {
         sums(&self.0, &second.0, &third.0, terms)
     }
+}
+
+fn largest_difference(one: &[i16], other: &[i16]) -> i16 {
+    one.iter().zip(other).fold(0, |most, (one, other)| one.wrapping_sub(*other).wrapping_abs().max(most))
 }
 
 fn sums<const N: usize>(x: &[i16], y: &[i16], z: &[i16], terms: impl Fn(i32, i32, i32) -> [i32; N]) -> [i64; N] {

@@ -3,7 +3,7 @@
 use super::brightness::Brightness;
 use super::mark::lies_between;
 use super::search::Searcher;
-use super::signature::CODE;
+
 use super::{Calibration, Footage, Geometry, Mark, Marks, Story, Tone, Window};
 use crate::error::Result;
 
@@ -24,9 +24,6 @@ const MARGIN: i64 = 48;
 
 /// A frame within this phase of a source frame is expected to look like it.
 const NEAR_ANCHOR: f64 = 0.11;
-
-/// How much a cell can change at a key frame of a held picture, in a poor encode.
-const KEY_FRAME_JUMP: i16 = 24 * CODE as i16;
 
 /// A render's frames in one slot.
 #[derive(Clone)]
@@ -189,17 +186,11 @@ impl<R: Footage> Tracker<R> {
         let (from, to) = (self.position, self.position + self.render.ratio);
         let (first, last) = (from.round() as i64, (to + 1e-6).floor() as i64);
         let confirmed = self.render.confirms(last, c)?;
-        let (render, noise) = (&self.render, (4 * self.render.window.noise).max(KEY_FRAME_JUMP));
-        let shows_hold = |index: i64| {
-            let like_first = || {
-                render
-                    .window
-                    .get(index)
-                    .zip(render.window.get(first))
-                    .is_some_and(|(x, y)| !x.signature.differs(&y.signature, noise))
-            };
-            render.picture(index).is_some_and(|picture| !picture.differs(&c.own, noise) || like_first())
-        };
+        let render = &self.render;
+        // A change that the source has yet to make could be tiny, so allow little more than A's copy differs by.
+        let worst = |index| render.picture(index).map(|picture| picture.largest_difference(&c.own));
+        let allowed = (4 * render.window.noise).max(2 * worst(first).unwrap_or(0));
+        let shows_hold = |index| worst(index).is_some_and(|worst| worst <= allowed);
         if confirmed && shows_hold(last) {
             (self.position, self.grip) = (to, Grip::Anchored);
             return Ok(self.on_cadence(from));

@@ -129,7 +129,7 @@ fn sheet(subject: &Subject, metric: Metric, scores: &[Scored], coherence: &[Scor
 }
 
 pub(super) fn builtin_frame(&Subject { a, c, .. }: &Subject, phase: f32) -> PictureBuf {
-    let inbetweener = Inbetweener::new((a, &Prepared::new(a)), (c, &Prepared::new(c)));
+    let inbetweener = Inbetweener::new(&Prepared::new(a), &Prepared::new(c));
     let warp = inbetweener.at(phase);
     PictureBuf {
         luma: warp.apply(a.luma, c.luma, 255),

@@ -99,7 +99,7 @@ pub struct Inbetweener {
 
 impl Inbetweener {
     /// Finds the motion between two frames of the same size.
-    pub fn new((_, a): (Picture, &Prepared), (_, c): (Picture, &Prepared)) -> Self {
+    pub fn new(a: &Prepared, c: &Prepared) -> Self {
         let guides = a.drawing.as_ref().zip(c.drawing.as_ref()).map(|(a, c)| {
             let matches = a.matches(c);
             (a.guide(&matches), c.guide(&matches.iter().map(|found| found.reversed()).collect::<Vec<_>>()))
@@ -183,7 +183,7 @@ mod tests {
         });
         same_on_every_level(|| {
             let prepared = [&a, &c].map(|frame| Prepared::new(frame.picture()));
-            let warp = Inbetweener::new((a.picture(), &prepared[0]), (c.picture(), &prepared[1])).at(0.4);
+            let warp = Inbetweener::new(&prepared[0], &prepared[1]).at(0.4);
             let deep = [&a, &c].map(|frame| frame.luma.view().map(|grey| u16::from(grey) * 257));
             (warp.apply(a.luma.view(), c.luma.view(), 255), warp.apply(deep[0].view(), deep[1].view(), 65535))
         });

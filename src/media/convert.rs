@@ -30,7 +30,7 @@ thread_local! {
 
 fn new_scaler([from, to]: [End; 2]) -> Result<scaling::Context, ffmpeg_next::Error> {
     // Without accurate rounding and full chroma, a trip through RGB darkens luma by over a code.
-    let flags = Flags::BICUBIC | Flags::ACCURATE_RND | Flags::FULL_CHR_H_INT | Flags::FULL_CHR_H_INP | Flags::BITEXACT;
+    let flags = Flags::LANCZOS | Flags::ACCURATE_RND | Flags::FULL_CHR_H_INT | Flags::FULL_CHR_H_INP | Flags::BITEXACT;
     let [from_full, to_full] = [from, to].map(|end| i32::from(end.colour.full_range()));
     // SAFETY: the scaler is alive and the coefficient tables are static.
     unsafe {
@@ -118,7 +118,8 @@ impl Frame {
     fn converted_from(&self, own: Colour, size: (usize, usize), layout: Layout, colour: Colour) -> Self {
         let same_codes = own.full_range() == colour.full_range() && own.effective_matrix() == colour.effective_matrix();
         if (size, layout) == (self.size(), self.layout()) && same_codes {
- return self.relabelled(colour); }
+            return self.relabelled(colour);
+        }
         // The scaler takes RGB to RGB through YUV, which would move codes that need not move.
         if size == self.size() && self.layout().family == Family::Rgb && layout.family == Family::Rgb {
             return self.requantised(layout);

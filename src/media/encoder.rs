@@ -76,7 +76,10 @@ impl Encoder {
             code
         })
         .map_err(|cause| {
-            if ["Error setting", "Unable to parse", "Undefined constant", "out of range"].iter().any(|words| cause.contains(words)) {
+            if ["Error setting", "Unable to parse", "Undefined constant", "out of range"]
+                .iter()
+                .any(|words| cause.contains(words))
+            {
                 OpenFailure::BadOption(format!("the encoder {} refuses an option: {cause}", codec.name()))
             } else {
                 OpenFailure::Refused(cause)
@@ -98,8 +101,8 @@ impl Encoder {
     pub fn encode(&mut self, frame: &Frame, time: i64, duration: i64) -> Result<Vec<Packet>, String> {
         let prepared = self.encoding.prepare(frame);
         let is_planar = prepared.video().format() == self.encoding.pixel;
-let mut video = if is_planar { prepared.share_video() } else { repack(prepared.video(), self.encoding.pixel) };
-self.stamp(&mut video, time);
+        let mut video = if is_planar { prepared.share_video() } else { repack(prepared.video(), self.encoding.pixel) };
+        self.stamp(&mut video, time);
         self.durations.insert(time, duration);
         self.send(Some(&video))
     }

@@ -52,7 +52,8 @@ impl Frame {
     pub(super) fn share_video(&self) -> Video {
         let mut video = Video::empty();
         // SAFETY: both frames are live.
-        super::check(unsafe { ffmpeg_next::ffi::av_frame_ref(video.as_mut_ptr(), self.0.video.as_ptr()) }).expect("out of memory");
+        super::check(unsafe { ffmpeg_next::ffi::av_frame_ref(video.as_mut_ptr(), self.0.video.as_ptr()) })
+            .expect("out of memory");
         video
     }
 

@@ -39,11 +39,11 @@ pub(super) fn explained(call: impl FnOnce() -> c_int) -> Result<(), String> {
 pub(super) fn install() {
     static INSTALLED: Once = Once::new();
     INSTALLED.call_once(|| {
-// Until this is called, FFmpeg's own errors display as nothing.
-ffmpeg_next::error::register_all();
-// SAFETY: `on_log` has the callback's signature and lives forever.
-unsafe { ffi::av_log_set_callback(Some(on_log)) }
-});
+        // Until this is called, FFmpeg's own errors display as nothing.
+        ffmpeg_next::error::register_all();
+        // SAFETY: `on_log` has the callback's signature and lives forever.
+        unsafe { ffi::av_log_set_callback(Some(on_log)) }
+    });
 }
 
 /// Marks the `opaque` field of our own decoders, which points to one of these.

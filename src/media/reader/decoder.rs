@@ -39,8 +39,9 @@ impl Decoder {
             (*context).thread_count = threads as i32;
             (*context).thread_type = ffi::FF_THREAD_FRAME;
             (*context).opaque = (&raw mut *decoder.concealed).cast();
-            // H.264 flags what it conceals, and would explode on harmless faults in metadata too.
-            (*context).err_recognition = ffi::AV_EF_CRCCHECK | if id == Id::H264 { 0 } else { ffi::AV_EF_EXPLODE };
+            // These hide damage unless told to stop. Others flag it, and would also stop at harmless faults in metadata.
+            let must_stop = matches!(id, Id::HEVC | Id::MJPEG | Id::PNG);
+            (*context).err_recognition = ffi::AV_EF_CRCCHECK | if must_stop { ffi::AV_EF_EXPLODE } else { 0 };
             if copied < 0 { copied } else { ffi::avcodec_open2(context, codec.as_ptr(), std::ptr::null_mut()) }
         })
         .map_err(|cause| format!("cannot be decoded ({cause})"))?;

@@ -100,8 +100,8 @@ impl FrameStream {
                 let bytes = std::fs::read(file).in_file(file)?;
                 let mut packet = Packet::copy(if bytes.is_empty() { &[0] } else { &bytes });
                 packet.set_pts(Some(*next as i64));
-// Without this flag, a PNG is added to the image before it.
-packet.set_flags(ffmpeg_next::packet::Flags::KEY);
+                // Without this flag, a PNG is added to the image before it.
+                packet.set_flags(ffmpeg_next::packet::Flags::KEY);
                 *next += 1;
                 Ok(Some(packet))
             }

@@ -6,7 +6,7 @@ use crate::align::{Geometry, Grid, Signature, Tone};
 use crate::interpolate;
 use crate::media::{Colour, Family, Frame, with_sample};
 use crate::score::{Key, Prepared, Scorer};
-use crate::vision::{Picture, Sample, View};
+use crate::vision::{Sample, View};
 
 /// A decoded frame. What is derived from a source frame is made once, and serves both its slots.
 pub(crate) struct InputFrame {
@@ -32,9 +32,8 @@ impl InputFrame {
     }
 
     /// The frame as the built-in inbetweener needs it.
-    pub fn for_drawing(&self) -> (Picture<'_>, &interpolate::Prepared) {
-        let picture = self.frame.picture();
-        (picture, self.for_drawing.get_or_init(|| interpolate::Prepared::new(picture)))
+    pub fn for_drawing(&self) -> &interpolate::Prepared {
+        self.for_drawing.get_or_init(|| interpolate::Prepared::new(self.frame.picture()))
     }
 }
 

@@ -6,7 +6,7 @@ use crate::support::{pictures, sample};
 
 fn inbetweener(a: &PictureBuf, c: &PictureBuf, guided: bool) -> Inbetweener {
     let prepared = [a, c].map(|frame| Prepared::with_guidance(frame.picture(), guided));
-    Inbetweener::new((a.picture(), &prepared[0]), (c.picture(), &prepared[1]))
+    Inbetweener::new(&prepared[0], &prepared[1])
 }
 
 /// The inbetween at `phase` of the pictures that `draw` gives for the times 0 and 1.

@@ -7,7 +7,7 @@ fn damage(scratch: &Scratch, name: &str, share: f64) {
     let mut bytes = std::fs::read(scratch.path(name)).unwrap();
     let at = (bytes.len() as f64 * share) as usize;
     // Zeros, as a failed download leaves them. Noise can happen to decode without complaint.
-bytes[at..at + 1500].fill(0);
+    bytes[at..at + 1500].fill(0);
     std::fs::write(scratch.path(name), bytes).unwrap();
 }
 
@@ -55,7 +55,7 @@ fn a_truncated_or_corrupt_source_fails_and_says_where() {
 fn a_damaged_render_is_not_offered_where_it_is_damaged() {
     let scratch = Scratch::with_clip(48);
     for name in ["render.mp4", "render.mkv"] {
-        scratch.ffmpeg(&format!("-i truth.y4m -c:v libx264 -preset veryfast -crf 12 -g 12 {name}"));
+        scratch.ffmpeg(&format!("-i truth.y4m -c:v libx264 -preset ultrafast -bf 2 -crf 12 -g 12 {name}"));
         damage(&scratch, name, 0.3);
         let said = scratch
             .run(&format!("tweenpick assemble source.y4m {name} --no-builtin -y -o out.y4m --report out.csv 2>&1"));

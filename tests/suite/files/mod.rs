@@ -51,7 +51,11 @@ impl Scratch {
     /// Writes these frames of the truth as Y4M.
     fn write_clip(&self, name: &str, rate: u32, frames: impl IntoIterator<Item = usize>) {
         let black = PictureBuf::grey(Plane::filled(SIZE.0, SIZE.1, 16));
-        self.write_pictures(name, rate, frames.into_iter().map(|frame| if frame == BLACK { &black } else { &TRUTH[frame] }));
+        self.write_pictures(
+            name,
+            rate,
+            frames.into_iter().map(|frame| if frame == BLACK { &black } else { &TRUTH[frame] }),
+        );
     }
 
     fn write_pictures<'a>(&self, name: &str, rate: u32, pictures: impl IntoIterator<Item = &'a PictureBuf>) {

@@ -76,9 +76,9 @@ fn smoothing_spreads_a_step_over_twos_and_threes_but_leaves_a_pose() {
     let scratch = Scratch::new();
     pan(&scratch, "fine.y4m", "24", 5, 49);
     let fine = pictures(&scratch.path("fine.y4m"));
-    
+
     scratch.write_pictures("source.y4m", 24, [0, 0, 12, 12, 12, 24, 24, 24, 24, 24, 36].map(|frame| &fine[frame]));
-scratch
+    scratch
         .run("tweenpick assemble source.y4m --smooth-holds -o smooth.y4m; tweenpick assemble source.y4m -o plain.y4m");
     let nearest = |name: &str| {
         let place = |made: &PictureBuf| {
