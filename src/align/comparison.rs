@@ -65,7 +65,19 @@ impl<'a, R: Footage> Comparison<'a, R> {
             let misfit = |place: usize| {
                 pictures.get(place).map_or(f32::INFINITY, |(_, picture)| mark.misfit(picture, self.render.noise))
             };
-            let Some(mut place) = (from..pictures.len()).find(|&place| misfit(place) < 0.15) else { continue };
+            // Where little is drawn, a frame can pass for one whose copy is missing. It is nearer to its own.
+            let is_own = |picture: &Signature| {
+                let distance = picture.distance(&mark.own);
+                self.marks.iter().all(|other| {
+                    distance <= 3.0 * picture.distance(&other.own)
+                        || !other.own.differs(&mark.own, 4 * self.render.noise)
+                })
+            };
+            let Some(mut place) =
+                (from..pictures.len()).find(|&place| misfit(place) < 0.15 && is_own(&pictures[place].1))
+            else {
+                continue;
+            };
             while misfit(place + 1) < misfit(place) - 0.02 {
                 place += 1;
             }

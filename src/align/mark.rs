@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::signature::CODE;
+use super::signature::{CODE, Progress};
 use super::{Footage, Signature, Window};
 
 /// A source frame, with the neighbours that say which way its inbetweens would lean.
@@ -35,7 +35,10 @@ impl Mark {
             .into_iter()
             .flatten()
             .filter_map(|other| picture.progress(&self.own, other, noise));
-        leanings.map(|progress| progress.along.abs() * progress.certainty).fold(0.0, f32::max)
+        // Noise adds to `away` but not to `along`. Yet in a swaying motion, a distant frame can have no lean by chance.
+        let misfit =
+            |Progress { along, away, certainty }| f32::abs(along).max(0.6 * (away - (1.0 - certainty))) * certainty;
+        leanings.map(misfit).fold(0.0, f32::max)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use super::{Footage, Mark, Signature, Tone, Window};
+use super::{Footage, Mark, Marks, Signature, Tone, Window};
 use crate::error::Result;
 
 /// A render's frames, seen in the source's colours.
@@ -74,6 +74,26 @@ impl<R: Footage> Searcher<R> {
         let Some(found) = found else { return Ok(None) };
         self.window.reach(found + self.ratio.ceil() as i64)?;
         Ok(self.nearest_copy(from..=i64::MAX, found, mark))
+    }
+
+    /// Whether `found`, a copy of `marks[0]` well past `expected`, is just the same drawing come round again, as a
+    /// talking mouth's does: the changes that follow fit as well with a smaller slip.
+    pub fn is_recurrence(&mut self, found: i64, expected: i64, marks: Marks) -> Result<bool> {
+        if found <= expected + 1 {
+            return Ok(false);
+        }
+        let ratio = self.ratio;
+        let offset = |ahead: usize| (ahead as f64 * ratio).round() as i64;
+        let changes: Vec<_> = (1..marks.len())
+            .filter(|&ahead| marks[ahead].own.differs(&marks[ahead - 1].own, 8 * self.window.noise))
+            .collect();
+        let Some(&last) = changes.last() else { return Ok(false) };
+        let last = offset(last);
+        self.window.reach(found + last)?;
+        let support =
+            |start: i64| changes.iter().filter(|&&ahead| self.is_copy(start + offset(ahead), &marks[ahead])).count();
+        let (needed, slip) = (support(found).max(1), (found - expected).min(2 * last));
+        Ok((expected - slip..expected + slip).any(|start| support(start) >= needed))
     }
 
     /// Fits the tone anew to the frame in `range` that is most like `mark`, if that makes it a copy. A new scene

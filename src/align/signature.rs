@@ -33,6 +33,8 @@ pub(crate) struct Signature(pub(super) Vec<i16>);
 pub(super) struct Progress {
     /// 0 at the frame and 1 at the neighbour.
     pub along: f32,
+    /// How far from the frame in any direction, on the same scale.
+    pub away: f32,
     /// From 0, if the two differ by little more than noise, towards 1.
     pub certainty: f32,
 }
@@ -81,12 +83,14 @@ impl Signature {
     ///
     /// Noise elsewhere cannot sway this, so a moving mouth tells as much as a pan.
     pub(super) fn progress(&self, from: &Self, to: &Self, noise: i16) -> Option<Progress> {
-        let [along, energy, count] = self.sums(from, to, |own, from, to| {
-            let step = if (to - from).abs() > i32::from(noise) { to - from } else { 0 };
-            [(own - from) * step, step * step, i32::from(step != 0)]
+        let [along, away, energy, count] = self.sums(from, to, |own, from, to| {
+            let counts = i32::from((to - from).abs() > i32::from(noise));
+            let (offset, step) = (counts * (own - from), counts * (to - from));
+            [offset * step, offset * offset, step * step, counts]
         });
         (count > 0).then(|| Progress {
             along: along as f32 / energy as f32,
+            away: (away as f32 / energy as f32).sqrt(),
             certainty: 1.0 - f32::from(noise) / (energy as f32 / count as f32).sqrt(),
         })
     }

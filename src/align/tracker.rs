@@ -199,7 +199,10 @@ impl<R: Footage> Tracker<R> {
             Some(end) if !render.window.has_ended() || last < render.window.span().end => {
                 self.anchor(c.index - 1, to, end)
             }
-            _ => self.lose(to),
+            _ => {
+                self.credit = self.spare_reach(last);
+                self.lose(to);
+            }
         }
         Ok(Vec::new())
     }
@@ -231,7 +234,7 @@ impl<R: Footage> Tracker<R> {
         if found.is_none() && self.expects_anchor(to) {
             found = self.render.find(first + 1, expected, c, &mut self.credit)?;
         }
-        let Some(found) = found else {
+        let Some(found) = self.unless_recurrence(found, expected, marks)? else {
             self.lose(to);
             return Ok(if was_anchored { self.vetted(from, marks, true) } else { Vec::new() });
         };
@@ -284,7 +287,8 @@ impl<R: Footage> Tracker<R> {
         }
         // Between its anchors, an uneven ratio has frames that only come close.
         let worth_trying = self.expects_anchor(to) || lost_for > 2 * BRIDGE as u64;
-        match if worth_trying { self.search(&marks[1], expected, true)? } else { None } {
+        let found = if worth_trying { self.search(&marks[1], expected, true)? } else { None };
+        match self.unless_recurrence(found, expected, marks)? {
             Some(found) => {
                 self.anchor(marks[0].index, to, found);
                 Ok(self.vetted(self.position - self.render.ratio, marks, true))
@@ -294,6 +298,11 @@ impl<R: Footage> Tracker<R> {
                 Ok(Vec::new())
             }
         }
+    }
+
+    fn unless_recurrence(&mut self, found: Option<i64>, expected: i64, marks: Marks) -> Result<Option<i64>> {
+        let Some(found) = found else { return Ok(None) };
+        Ok((!self.render.is_recurrence(found, expected, &marks[1..])?).then_some(found))
     }
 
     /// Looks for an anchor anywhere in the window, and beyond it if `may_read`.
@@ -321,7 +330,6 @@ impl<R: Footage> Tracker<R> {
 
     fn lose(&mut self, position: f64) {
         (self.position, self.grip) = (position, Grip::Lost(0));
-        self.credit = self.credit.max(self.render.ratio.ceil() as usize);
     }
 
     /// A guessed ratio gives way to a step that keeps recurring.

@@ -80,7 +80,8 @@ impl<F: Footage> Window<F> {
     }
 
     pub(super) fn limit(&mut self, in_all: usize, in_a_run: usize) {
-        self.limits = (in_all, in_a_run);
+        // What has been read already is paid for.
+        self.limits = (in_all.max(self.held.len() + 1), in_a_run);
     }
 
     /// Reads one more frame. False at the end.

@@ -120,10 +120,10 @@ pub struct Picking {
     smooth_holds: bool,
     #[command(flatten)]
     scoring: Scoring,
-    /// Let the built-in inbetweener compete in every slot, not only fill in where no render moves
+    /// Let the built-in inbetweener compete with the renders in every slot
     #[arg(long, help_heading = "Scoring")]
     builtin: bool,
-    /// Repeat the source frame where no render has a candidate
+    /// Never draw an inbetween: where no render has one, repeat the source frame
     #[arg(long, conflicts_with = "builtin", help_heading = "Scoring")]
     no_builtin: bool,
     #[command(flatten)]

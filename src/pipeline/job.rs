@@ -28,7 +28,7 @@ pub enum Rate {
 /// When the built-in inbetweener works.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Builtin {
-    /// Where a slot moves and no render has a candidate that does. Without renders, that is everywhere.
+    /// Where a video is written, a slot moves, and no render has a candidate that does. Without renders, everywhere.
     #[default]
     Standby,
     /// Everywhere, as one more render.

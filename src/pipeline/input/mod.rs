@@ -240,8 +240,10 @@ fn describe(job: &Job, names: Vec<String>, source: &VideoInfo) -> Result<RunInfo
         .zip(&job.renders)
         .map(|(name, render)| input(name, &render.path))
         .collect::<Result<Vec<_>>>()?;
-    if job.builtin != Builtin::Never {
-        let standby = job.builtin == Builtin::Standby && !renders.is_empty();
+    let standby = job.builtin == Builtin::Standby && !renders.is_empty();
+    // Scoring alone is about the renders, and filling in for them would hide their faults.
+    let has_work = !standby || job.output.is_some() || job.smooth_holds;
+    if job.builtin != Builtin::Never && has_work {
         renders.push(InputInfo { name: BUILTIN.to_owned(), path: String::new(), fingerprint: None, standby });
     }
     let (width, height) = source.first.size();

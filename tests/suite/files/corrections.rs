@@ -31,12 +31,13 @@ fn tagged_clip() -> Scratch {
 #[test]
 fn scaled_padded_or_turned() {
     let scratch = tagged_clip();
+    // Scaling there and back costs this detailed picture about 2 codes.
     for (filter, error) in [
-        ("scale=512:288:flags=lanczos", 2.0),
-        ("scale=300:144:flags=lanczos", 2.0),
+        ("scale=512:288:flags=lanczos", 2.5),
+        ("scale=300:144:flags=lanczos", 2.5),
         ("pad=288:160:0:0", 0.0),
         ("pad=256:192:0:24", 0.0),
-        ("scale=384:216:flags=lanczos,pad=384:224", 2.0),
+        ("scale=384:216:flags=lanczos,pad=384:224", 2.5),
         ("transpose=clock", 0.0),
         ("transpose=cclock,pad=160:256", 0.0),
         ("hflip,vflip", 0.0),

@@ -39,6 +39,17 @@ fn it_is_found_again_after_a_long_loss_or_a_long_insert() {
 }
 
 #[test]
+fn a_drawing_that_comes_round_again_is_not_taken_for_a_lost_one() {
+    let scratch = Scratch::new();
+    // Back and forth, as a mouth goes.
+    let frames: Vec<_> = (0..61).map(|frame: usize| (frame % 12).min(12 - frame % 12)).collect();
+    scratch.write_clip("source.y4m", 12, frames.iter().copied().step_by(2));
+    scratch.write_clip("render.y4m", 24, [&frames[..27], &frames[29..]].concat());
+    let offers = scratch.offers("source.y4m render.y4m", "render");
+    assert!((15..30).all(|slot| offers.get(&slot) == Some(&vec![2 * slot - 1])), "{offers:?}");
+}
+
+#[test]
 fn a_long_still_may_be_any_length_in_the_render() {
     let scratch = Scratch::new();
     let held = |frame: usize, times: usize| std::iter::repeat_n(frame, times);

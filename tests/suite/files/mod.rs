@@ -70,7 +70,7 @@ impl Scratch {
     /// Scores `inputs`, and returns the frames that the render `name` offered, by slot.
     #[track_caller]
     fn offers(&self, inputs: &str, name: &str) -> BTreeMap<usize, Vec<usize>> {
-        self.run(&format!("tweenpick score {inputs} --metric fmis --no-builtin -y --report offers.csv"));
+        self.run(&format!("tweenpick score {inputs} --metric fmis -y --report offers.csv"));
         let mut offers = BTreeMap::<_, Vec<_>>::new();
         for row in
             self.csv("offers.csv").iter().filter(|row| row["candidate"] == name && !row["render_frame"].is_empty())
