@@ -24,9 +24,8 @@ pub struct Slot {
     pub index: u64,
     /// In the order of their names.
     pub candidates: Vec<Candidate>,
-    /// A sound inbetween, and spoilt copies of it.
-    pub sound: Terms,
-    pub spoilt: Vec<Terms>,
+    /// Inbetweens, each with a spoilt copy of it.
+    pub spoilt: Vec<[Terms; 2]>,
 }
 
 pub struct Candidate {
@@ -73,14 +72,19 @@ impl Clip {
             // True frames and best renders take turns, so that both stay ahead of their spoilt copies.
             let (best, _) = distances.iter().min_by(|x, y| x.1.total_cmp(y.1)).expect("a slot has a row");
             let sound = &[&truth, &renders[best]][index % 2][2 * index + 1];
+            let original = measure(sound).0;
+            let mut spoilt = spoilt(sound, index / 2).map(|picture| [original, measure(&picture).0]).to_vec();
+            // Nor may a poor candidate gain by a disguise.
+            let any = &renders.values().nth(index % renders.len()).expect("a slot has a row")[2 * index + 1];
+            let original = measure(any).0;
+            spoilt.extend([noisy(any, 2.0, 1), sharpened(any, 0.8)].map(|picture| [original, measure(&picture).0]));
             let candidate = |(render, distance): (String, f64)| {
                 let (terms, frozen) = measure(&renders[&render][2 * index + 1]);
                 Candidate { render, terms, frozen, distance }
             };
             slots.push(Slot {
                 index: index as u64,
-                sound: measure(sound).0,
-                spoilt: spoilt(sound, index / 2).iter().map(|picture| measure(picture).0).collect(),
+                spoilt,
                 candidates: distances.into_iter().map(candidate).collect(),
             });
         }

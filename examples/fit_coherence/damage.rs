@@ -30,10 +30,10 @@ pub fn wobbly(picture: &PictureBuf, reach: f32) -> PictureBuf {
     repainted(picture, |x, y, _| moved.at(x, y))
 }
 
-/// A band across the middle, slid `shift` pixels sideways.
+/// A band from the middle down, slid `shift` pixels sideways and six times as high.
 pub fn torn(picture: &PictureBuf, shift: usize) -> PictureBuf {
     let (luma, height) = (&picture.luma, picture.luma.height());
-    let band = height / 2..5 * height / 8;
+    let band = height / 2..height / 2 + 6 * shift;
     repainted(picture, |x, y, own| if band.contains(&y) { luma.at(x.saturating_sub(shift), y).into() } else { own })
 }
 

@@ -12,7 +12,7 @@ const NEAR_TIE: f64 = 0.015;
 /// A pair counts this many times for each of the slot's two best candidates in it, since those decide the pick.
 const FRONT_RUNNER: f64 = 1.7;
 /// What a spoilt copy counts against what it was made from.
-const DAMAGE: f64 = 2.0;
+const DAMAGE: f64 = 1.0;
 /// Pulls the weights towards zero.
 const RIDGE: f64 = 1e-4;
 const STEPS: usize = 20;
@@ -41,7 +41,8 @@ fn pairs(slot: &Slot) -> Vec<Pair> {
             importance: importance(rank) * importance(other),
         }));
     }
-    let spoilt = |terms| Pair { costs: difference(terms, &slot.sound), worse: 1.0, importance: DAMAGE };
+    let spoilt =
+        |[original, copy]: &[Terms; 2]| Pair { costs: difference(copy, original), worse: 1.0, importance: DAMAGE };
     pairs.extend(slot.spoilt.iter().map(spoilt));
     pairs
 }

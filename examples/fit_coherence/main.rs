@@ -10,7 +10,7 @@ use corpus::{Clip, Outcome};
 use fit::{Weights, fit};
 use rayon::prelude::*;
 use tweenpick::evaluate::tau_b;
-use tweenpick::score::coherence::RULES;
+use tweenpick::score::coherence::{RULES, Terms};
 use tweenpick::score::{Kind, Metric};
 use tweenpick::select::Selector;
 
@@ -77,15 +77,14 @@ impl Tally {
             let pick = &slot.candidates[selector.pick(slot.index, Kind::Moving, &offered).expect("all are offered")];
             let moving = slot.candidates.iter().filter(|each| !each.frozen);
             let ranks = scores.iter().zip(&slot.candidates).map(|(score, each)| (score.value.into(), -each.distance));
-            let sound = slot.sound.score_with(weights, false).value;
+            let value = |terms: &Terms| terms.score_with(weights, false).value;
 
             self.slots += 1;
             self.regret += pick.distance / moving.map(|each| each.distance).fold(pick.distance, f64::min) - 1.0;
             self.tau += tau_b(&ranks.collect::<Vec<_>>()).unwrap_or(0.0);
             self.hops += usize::from(previous.is_some_and(|(_, render)| render != &pick.render));
             self.spoilt += slot.spoilt.len();
-            self.unnoticed +=
-                slot.spoilt.iter().filter(|terms| terms.score_with(weights, false).value >= sound).count();
+            self.unnoticed += slot.spoilt.iter().filter(|[original, copy]| value(copy) >= value(original)).count();
             previous = Some((slot.index, &pick.render));
         }
     }

@@ -3,33 +3,8 @@
 use fearless_simd::dispatch;
 
 use crate::vision::flow::Flow;
-use crate::vision::{Plane, View, filter, simd::level};
-
-pub(super) type Map = Plane<f32>;
-
-/// `formula` of the values that several maps of one size have at each pixel.
-pub(super) fn combine<const N: usize>(maps: [&Map; N], formula: impl Fn([f32; N]) -> f32) -> Map {
-    combine_views(maps.map(Map::view), formula)
-}
-
-/// [`combine`] for any samples.
-pub(super) fn combine_views<T: Copy, U: Copy + Default, const N: usize>(
-    views: [View<T>; N],
-    formula: impl Fn([T; N]) -> U,
-) -> Plane<U> {
-    let (width, height) = (views[0].width(), views[0].height());
-    let mut values = Vec::with_capacity(width * height);
-    dispatch!(level(), _simd => {
-        for y in 0..height {
-            let inputs: [_; N] = std::array::from_fn(|input| &views[input].row(y)[..width]);
-            values.resize((y + 1) * width, U::default());
-            for (x, value) in values[y * width..][..width].iter_mut().enumerate() {
-                *value = formula(std::array::from_fn(|input| inputs[input][x]));
-            }
-        }
-    });
-    Plane::from_vec(width, height, values)
-}
+pub(super) use crate::vision::maps::{Map, combine, combine_views};
+use crate::vision::{Plane, filter, simd::level};
 
 /// 0 at `low`, 1 at `high`, straight between them and flat beyond.
 #[inline(always)]

@@ -1,8 +1,8 @@
 //! Whether A and C differ by more than noise, and whether a candidate follows that change.
 
-use super::maps::{Map, cell_means, combine, mean, quantile, spread, square};
 use super::reduced::Reduced;
 use crate::vision::View;
+use crate::vision::maps::{Map, cell_means, combine, mean, quantile, spread, square};
 
 /// A cell's side, in working pixels.
 const CELL: usize = 4;
@@ -17,9 +17,9 @@ const HEAVIEST_GRAIN: f32 = 13.0;
 /// A tile's side, in pixels of half the working size. Changes too faint for a cell show over a tile.
 const TILE: usize = 16;
 /// A tile drifts when a shift explains this share of its change...
-const DRIFT_SHARE: f32 = 0.4;
+const DRIFT_SHARE: f32 = 0.3;
 /// ...and this many squared grey levels.
-const DRIFT_ENERGY: f32 = 0.25;
+const DRIFT_ENERGY: f32 = 0.5;
 /// A tile also drifts when its mean changes by this many grey levels, as in a dim scene.
 const DRIFT_LEVEL: f32 = 1.5;
 /// A slot moves when this share of its tiles drift.
@@ -105,7 +105,9 @@ fn creeps(a: &Reduced, c: &Reduced) -> bool {
         let (change, across, down) = (samples[1] - samples[0], both(2) - both(1), both(4) - both(3));
         [change, square(change), change * across, change * down, square(across), across * down, square(down)]
     });
-    let drifting = combine(tiles.each_ref(), |[level, energy, x, y, xx, xy, yy]| {
+    // A codec shifts single tiles too, but not their neighbours along with them.
+    let [energy, x, y, xx, xy, yy] = [1, 2, 3, 4, 5, 6].map(|figure| spread(&tiles[figure], 3));
+    let drifting = combine([&tiles[0], &energy, &x, &y, &xx, &xy, &yy], |[level, energy, x, y, xx, xy, yy]| {
         let (xx, yy) = (1.01 * xx + 1.0, 1.01 * yy + 1.0);
         let explained = (yy * square(x) - 2.0 * xy * x * y + xx * square(y)) / (xx * yy - square(xy));
         f32::from(explained > DRIFT_ENERGY.max(DRIFT_SHARE * energy) || level.abs() > DRIFT_LEVEL)

@@ -4,7 +4,6 @@ mod change;
 pub mod coherence;
 mod cut;
 pub mod fmis;
-pub(crate) mod maps;
 mod motion;
 pub(crate) mod reduced;
 mod scorer;

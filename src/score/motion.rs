@@ -1,8 +1,8 @@
 //! How hard a slot is, by the rule of the ATD-12K data set.
 
-use super::maps::{combine, mean, square};
 use super::{Difficulty, Motion};
 use crate::vision::flow::Flow;
+use crate::vision::maps::{combine, mean, square};
 
 /// A pixel that less than this much of A flows to counts as occluded.
 pub const OCCLUDED_BELOW: f32 = 0.05;

@@ -6,10 +6,10 @@ use super::change::Change;
 use super::coherence::{self, Measured, Terms};
 use super::cut::is_cut;
 use super::fmis::{Described, Pair, Params};
-use super::maps::Map;
 use super::reduced::Reduced;
 use super::{Kind, Metric, Motion, Score};
 use crate::vision::flow::{Flow, Preset, Search};
+use crate::vision::maps::Map;
 use crate::vision::{Picture, Plane};
 
 /// A slot in which less than this share of the picture changes is never a cut.

@@ -5,17 +5,17 @@
 
 use super::restore::Restorer;
 use crate::score::coherence::{CANDIDATE_SEARCH, penalty};
-use crate::score::maps::{Map, ROUNDING, cell_means, combine, mean, square};
 use crate::score::reduced::Reduced;
 use crate::score::{Key, Scored};
 use crate::vision::filter::{blur, resize};
 use crate::vision::flow::Flow;
+use crate::vision::maps::{Map, ROUNDING, cell_means, combine, combine_views, mean, square};
 use crate::vision::{Picture, Plane, Sample, View};
 
 /// A candidate's weight everywhere falls by a factor of e with this much more penalty than the best one has...
 const STANDING: f32 = 2.2;
 /// ...up to this much, so that a frame that is ruined in one place still gives its good regions.
-const WORST_STANDING: f32 = 12.0;
+const WORST_STANDING: f32 = 4.0;
 /// Candidates that lie this near each other, in pixels of their flow, mix without doubling a line.
 const NEAR_ENOUGH: f32 = 0.5;
 /// Candidates this far apart do not show the same thing, and the flow between them is not to be followed.
@@ -73,7 +73,10 @@ fn weights(candidates: &[(Picture, &Scored)]) -> Vec<Map> {
     let best = penalties().fold(f32::INFINITY, f32::min);
     let weigh = |((_, scored), penalty): (&(Picture, &Scored), f32)| {
         let standing = (-(penalty - best).min(WORST_STANDING) / STANDING).exp();
-        combine([scored.doubt.as_ref().expect("fusion needs coherence scores")], |[doubt]| standing / square(doubt))
+        let doubt = scored.doubt.as_ref().expect("fusion needs coherence scores");
+        // A fault seldom ends where it can be seen, so the region around each cell counts too.
+        let wide = blur(combine([doubt], |[doubt]| doubt.sqrt().sqrt()).view(), 5.0);
+        combine([doubt, &wide], |[doubt, wide]| standing / square(doubt * square(wide)))
     };
     normalised(&candidates.iter().zip(penalties()).map(weigh).collect::<Vec<_>>())
 }
@@ -138,6 +141,5 @@ fn sum(maps: impl Iterator<Item = Map>) -> Map {
 }
 
 fn narrowed<T: Sample>(map: &Map, max: u32) -> Plane<T> {
-    let codes = combine([map], |[value]| value.max(0.0).min(max as f32) + ROUNDING);
-    codes.view().map(|code| T::narrow(code.to_bits() & 0xffff))
+    combine_views([map.view()], |[value]| T::narrow((value.max(0.0).min(max as f32) + ROUNDING).to_bits() & 0xffff))
 }

@@ -5,9 +5,9 @@
 
 use crate::score::Key;
 use crate::score::coherence::CANDIDATE_SEARCH;
-use crate::score::maps::{Map, cell_means, combine, spread, square};
 use crate::vision::filter::resize;
 use crate::vision::flow::Flow;
+use crate::vision::maps::{Map, cell_means, combine, spread, square};
 use crate::vision::{Pyramid, Sample, View};
 
 /// The most of a pixel that comes from A and C.

@@ -5,6 +5,7 @@ pub mod drawing;
 pub mod filter;
 pub mod flow;
 pub(crate) mod lanes;
+pub(crate) mod maps;
 pub mod matching;
 pub mod orb;
 mod orientation;

@@ -1,9 +1,9 @@
 //! A picture split by fineness of detail, and how two neighbours compare with it there.
 
-use crate::score::maps::{Map, ROUNDING, cell_means, combine, spread, square};
 use crate::score::reduced::Reduced;
 use crate::vision::filter::{convolve, shrink};
 use crate::vision::flow::Flow;
+use crate::vision::maps::{Map, ROUNDING, cell_means, combine, combine_views, spread, square};
 use crate::vision::{Plane, View};
 
 /// Each band is half as fine as the one before, and has half its size.
@@ -85,7 +85,7 @@ impl Match {
 }
 
 #[inline(always)]
-fn grey_levels(stored: f32) -> f32 {
+pub(super) fn grey_levels(stored: f32) -> f32 {
     (stored - ZERO) * (1.0 / STEPS)
 }
 
@@ -107,10 +107,10 @@ pub(super) fn per_cell<T: Copy + Into<f32>, const IN: usize, const OUT: usize>(
 /// What a 5×5 binomial blur takes from the plane.
 fn detail(plane: &Map) -> Plane<u16> {
     const TAPS: [f32; 5] = [0.0625, 0.25, 0.375, 0.25, 0.0625];
-    let stored = combine([plane, &convolve(plane.view(), &TAPS, &TAPS)], |[sharp, soft]| {
-        (sharp - soft) * STEPS + (ZERO + ROUNDING)
-    });
-    stored.view().map(|value| value.to_bits() as u16)
+    let soft = convolve(plane.view(), &TAPS, &TAPS);
+    combine_views([plane.view(), soft.view()], |[sharp, soft]| {
+        ((sharp - soft) * STEPS + (ZERO + ROUNDING)).to_bits() as u16
+    })
 }
 
 /// The root of the structure tensor's smaller eigenvalue, from the plane of band 2's size.

@@ -1,9 +1,9 @@
 //! What A and C alone say an inbetween should hold. Every candidate is held against the same one.
 
-use super::bands::{BANDS, Bands};
-use crate::score::maps::{Map, combine, spread};
+use super::bands::{BANDS, Bands, grey_levels, per_cell};
 use crate::vision::Plane;
 use crate::vision::flow::Flow;
+use crate::vision::maps::{Map, combine, spread, square};
 
 /// The side, in cells, of the regions over which amounts of detail are compared. No motion error matters at this size.
 pub(super) const REGION: usize = 9;
@@ -18,6 +18,12 @@ pub(in crate::score) struct Expectation {
     pub fine_energy: Map,
     /// Per region, their mean strength of corners.
     pub corners: Map,
+    /// Per region, the greater of their [`crispness`].
+    pub crispness: Map,
+    /// Per region, by what factor warping them by fractions of a pixel has cut the finest band's energy.
+    pub warp_loss: Map,
+    /// Per cell, their mean luma.
+    pub luma: Map,
 }
 
 impl Expectation {
@@ -35,9 +41,21 @@ impl Expectation {
         let flows = flows.map(|flow| at_every_band(flow).pop().expect("there are bands"));
         let regional =
             |map: fn(&Bands) -> &Map| [0, 1].map(|end| spread(&fetch(map(ends[end]), &flows[end], 1.0), REGION));
-        let fine_energy = combine(regional(|bands| &bands.energy[0]).each_ref(), |[a, c]| a.min(c));
+        let [in_a, in_c] = regional(|bands| &bands.energy[0]);
+        let fine_energy = combine([&in_a, &in_c], |[a, c]| a.min(c));
+        let [warped] =
+            per_cell(0, bands[0].each_ref().map(Map::view), |ends| [ends.map(grey_levels).map(square).iter().sum()]);
+        let warp_loss = combine([&in_a, &in_c, &spread(&warped, REGION)], |[a, c, warped]| {
+            ((a + c + 1.0) / (warped + 1.0)).max(1.0)
+        });
+        let [wider_a, wider_c] = regional(|bands| &bands.energy[1]);
+        let crispness = combine([&in_a, &wider_a, &in_c, &wider_c], |[a, wider_a, c, wider_c]| {
+            crispness(a, wider_a).max(crispness(c, wider_c))
+        });
+        let lumas = [0, 1].map(|end| flows[end].warp_sharp(ends[end].colour[0].view()));
+        let luma = combine(lumas.each_ref(), |[a, c]| a + (c - a) * phase);
         let corners = combine(regional(|bands| &bands.corners).each_ref(), |[a, c]| a + (c - a) * phase);
-        Self { phase, bands, fine_energy, corners }
+        Self { phase, bands, fine_energy, corners, crispness, warp_loss, luma }
     }
 }
 
@@ -56,4 +74,10 @@ fn fetch(map: &Map, flow: &Flow, fraction: f32) -> Map {
         let [across, down] = flow.at(x, y);
         map.at(nearest(x, across, map.width()), nearest(y, down, map.height()))
     })
+}
+
+/// The amplitude of the finest band against the next one's, given their energies. Ghosting leaves it as it is.
+#[inline(always)]
+pub(super) fn crispness(fine: f32, wider: f32) -> f32 {
+    ((fine + 1.0) / (wider + 1.0)).sqrt()
 }

@@ -4,17 +4,19 @@
 //! flat for that purpose.
 
 use super::bands::{BANDS, Bands, Match, per_cell};
-use super::expectation::{Expectation, REGION, at_every_band};
+use super::expectation::{Expectation, REGION, at_every_band, crispness};
 use super::terms::Terms;
 use crate::score::FaultMap;
-use crate::score::maps::{Map, combine, mean, quantile, spread, square};
 use crate::vision::filter::blur;
 use crate::vision::flow::Flow;
+use crate::vision::maps::{Map, combine, mean, quantile, spread, square};
 
 /// Easing: an inbetween may be this share of the slot early or late at no cost.
 const EASING: f32 = 0.1;
-/// Sound inbetweens, drawn ones too, seldom have a blemish stronger than this.
-const SLIGHT_BLEMISH: f32 = 0.3;
+/// A blemish weaker than this never counts...
+const SLIGHT_BLEMISH: f32 = 0.15;
+/// ...and one stronger than this always does.
+const PLAIN_BLEMISH: f32 = 0.5;
 
 /// A candidate's faults.
 pub(in crate::score) struct Measured {
@@ -57,7 +59,18 @@ impl<'a> Triplet<'a> {
         });
         let unexpected = combine([&fine.farther, &fine_energy], |[error, energy]| error / (energy + 10.0));
         let missing = combine([&b.energy[1], &medium.weaker], |[has, wanted]| square(shortfall(has, wanted, 10.0)));
-        let added = combine([&fine.stronger, &b.energy[0]], |[wanted, has]| square(shortfall(wanted, has, 10.0)));
+        let added = combine([&fine.stronger, &self.expected.warp_loss, &b.energy[0]], |[wanted, loss, has]| {
+            square(shortfall(wanted * loss, has, 10.0))
+        });
+        let harsh = combine(
+            [&spread(&b.energy[0], REGION), &spread(&b.energy[1], REGION), &self.expected.crispness],
+            |[fine, wider, wanted]| (crispness(fine, wider) / wanted - 1.0).max(0.0),
+        );
+        // Where steady motion explains both neighbours, an uneven flow is a tear and earns nothing.
+        let disputed = combine(
+            [&medium.apart, &medium.weaker, &medium.stronger].map(|map| spread(map, 3)).each_ref(),
+            |[apart, a, c]| (30.0 * apart / (a + c + 10.0)).min(1.0),
+        );
         let faded = combine([&b.energy[0], &free.weaker, &free.stronger, &free.apart], |[has, a, c, apart]| {
             // Only a blend fades, and only where the neighbours disagree.
             shortfall(has, a, 0.1) * apart / (a + c + 0.1)
@@ -68,11 +81,13 @@ impl<'a> Triplet<'a> {
         let broken = combine([&spread(&b.corners, REGION), &self.expected.corners], |[has, wanted]| {
             (has - wanted).max(0.0) / (has + 0.3)
         });
-        let [(doubled, smeared), (doubled_coarse, smeared_coarse)] = [2, 3].map(|band| self.coarse(band));
+        let [(doubled, smeared), (doubled_coarse, smeared_coarse)] = [2, 3].map(|band| self.coarse(band, &disputed));
         let (tinted, off_colour) = self.colour();
         let (mistimed, speed) = self.timing();
         let blemishes = blemishes(&b.energy[1], &medium, &medium_energy, &straight, &off_colour, &speed);
 
+        // The more of a slot steady motion fails to explain, the likelier it is that a blemish is no fault.
+        let tolerated = (SLIGHT_BLEMISH + 1.5 * mean(&disputed)).min(PLAIN_BLEMISH);
         let terms = Terms {
             stray: mean(&stray),
             misplaced: mean(&misplaced),
@@ -82,11 +97,12 @@ impl<'a> Triplet<'a> {
             faded: mean(&faded),
             soft: mean(&soft),
             doubled: doubled + doubled_coarse,
-            smeared: smeared + smeared_coarse - 1.0,
+            smeared: smeared + smeared_coarse,
             added: mean(&added),
+            harsh: mean(&harsh),
             broken: mean(&broken),
             mistimed,
-            blemish: (quantile(&blemishes, 1.0) - SLIGHT_BLEMISH).max(0.0),
+            blemish: (quantile(&blemishes, 1.0) - tolerated).max(0.0),
         };
         let faults = combine(
             [
@@ -104,9 +120,11 @@ impl<'a> Triplet<'a> {
                 255.0 * (0.6 * error).max(blemish)
             },
         );
-        let local = [&stray, &misplaced, &unexpected, &soft, &off_colour, &missing].map(|map| blur(map.view(), 1.5));
-        let doubt = combine(local.each_ref(), |[stray, misplaced, unexpected, soft, off_colour, missing]| {
-            let seldom = (soft + 0.02).sqrt().sqrt() * (off_colour + 0.1) * (missing + 0.1);
+        let local = [&stray, &misplaced, &unexpected, &soft, &off_colour, &missing, &blemishes]
+            .map(|map| blur(map.view(), 1.5));
+        let doubt = combine(local.each_ref(), |[stray, misplaced, unexpected, soft, off_colour, missing, blemish]| {
+            let seldom =
+                (soft + 0.02).sqrt().sqrt() * (off_colour + 0.1) * (missing + 0.1) * (1.0 + 60.0 * square(blemish));
             (stray + 0.12) * (misplaced + 0.044) * (unexpected + 0.046) * seldom
         });
         Measured { terms, faults: faults.view().map(|fault| (fault + 0.5) as u8), doubt }
@@ -133,7 +151,7 @@ impl<'a> Triplet<'a> {
 
     /// Two signs of a frame that was mixed rather than moved. It is as far from the one neighbour as from the other,
     /// where a true frame follows one of them. And a smoothed flow explains it as well as the detailed one.
-    fn coarse(&self, band: usize) -> (f32, f32) {
+    fn coarse(&self, band: usize, disputed: &Map) -> (f32, f32) {
         let side = (48 >> band) + 1;
         let smooth = self.free(band).map(|flow| Flow { x: spread(&flow.x, side), y: spread(&flow.y, side) });
         let [free, smooth, straight] =
@@ -142,7 +160,9 @@ impl<'a> Triplet<'a> {
             [&free.nearer, &smooth.nearer, &straight.nearer, &straight.farther].map(|map| spread(map, 3));
         (
             mean(&combine([&near, &far], |[near, far]| near / (far + 1.0))),
-            mean(&combine([&free, &smooth], |[free, smooth]| (free + 10.0) / (free + smooth + 20.0))),
+            mean(&combine([&free, &smooth, disputed], |[free, smooth, disputed]| {
+                disputed * 0.5 * (free - smooth) / (free + smooth + 20.0)
+            })),
         )
     }
 
@@ -187,17 +207,18 @@ fn shortfall(energy: f32, wanted: f32, flat: f32) -> f32 {
 
 /// From 0 to 1, how plainly each place is wrong although A and C agree on it. A mean would hide a small fault.
 fn blemishes(own: &Map, expected: &Match, energy: &Map, straight: &Match, off_colour: &Map, speed: &Map) -> Map {
-    let near = [own, &expected.weaker, &expected.stronger, &expected.apart, &expected.nearer, &straight.nearer, energy];
-    let [own, weaker, stronger, apart, error, straight, energy] = near.map(|map| spread(map, 3));
+    let near = [own, &expected.weaker, &expected.stronger, &expected.apart];
+    let [own, weaker, stronger, apart] = near.map(|map| spread(map, 3));
     let amount = combine([&own, &weaker, &stronger], |[own, weaker, stronger]| {
         shortfall(own, weaker, 10.0).max(shortfall(stronger, own, 10.0))
     });
     // Only what stands still has a known place: what moves may ease.
-    let content = combine([&error, &straight, &energy, &spread(off_colour, 3), &spread(speed, 3)], |values| {
+    let content = combine([&expected.nearer, &straight.nearer, energy, off_colour, &spread(speed, 3)], |values| {
         let [error, straight, energy, off_colour, speed] = values;
-        (error.min(straight) / (energy + 20.0)).min(1.0).max(off_colour) / (1.0 + 0.5 * speed)
+        (1.5 * error.min(straight) / (energy + 20.0)).min(1.0).max(off_colour) / (1.0 + 0.5 * speed)
     });
-    combine([&spread(&amount, 3), &content, &apart, &weaker, &stronger], |[amount, content, apart, a, c]| {
-        amount.max(content) * (1.0 - 2.0 * apart / (a + c + 10.0)).max(0.0)
+    let worse = blur(combine([&amount, &content], |[amount, content]| amount.max(content)).view(), 0.7);
+    combine([&worse, &apart, &weaker, &stronger], |[worse, apart, a, c]| {
+        worse * (1.0 - 2.0 * apart / (a + c + 10.0)).max(0.0)
     })
 }

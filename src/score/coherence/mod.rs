@@ -16,7 +16,9 @@ pub(crate) use terms::penalty;
 pub use terms::{RULES, Rule, Terms};
 
 use super::reduced::Reduced;
+use crate::vision::Pyramid;
 use crate::vision::flow::{Flow, Preset, Search};
+use crate::vision::maps::{combine, quantile};
 use expectation::Expectation;
 use measure::Triplet;
 
@@ -24,7 +26,7 @@ use measure::Triplet;
 pub const NEEDS_A_LOOK_BELOW: f32 = 50.0;
 
 /// An inbetween whose coherence is under this looks worse than repeating A.
-pub const MELTED_BELOW: f32 = 8.0;
+pub const MELTED_BELOW: f32 = 12.0;
 
 /// Every candidate of a slot is held against the flow between A and C, so that one gets more effort.
 const SLOT_SEARCH: Search = Search { preset: Preset::Thorough, level: 1 };
@@ -40,8 +42,10 @@ pub(super) struct Slot {
 
 impl Slot {
     pub fn measure(&self, [a, b, c]: [&Reduced; 3], phase: f32) -> Measured {
-        let flows = [a, c].map(|end| CANDIDATE_SEARCH.between(&b.pyramid, &end.pyramid));
-        Triplet::new([a, b, c].map(Reduced::bands), flows, &self.expectation(a, c, phase)).measure()
+        let expected = self.expectation(a, c, phase);
+        let levelled = levelled(b, &expected);
+        let flows = [a, c].map(|end| CANDIDATE_SEARCH.between(levelled.as_ref().unwrap_or(&b.pyramid), &end.pyramid));
+        Triplet::new([a, b, c].map(Reduced::bands), flows, &expected).measure()
     }
 
     fn expectation(&self, a: &Reduced, c: &Reduced, phase: f32) -> Arc<Expectation> {
@@ -52,4 +56,11 @@ impl Slot {
             Arc::new(Expectation::new([a, c].map(Reduced::bands), self.flows.get_or_init(flows), phase))
         }))
     }
+}
+
+/// The candidate's pyramid at the brightness expected, if it has another: that would change its flow as well.
+fn levelled(b: &Reduced, expected: &Expectation) -> Option<Pyramid> {
+    let own = b.bands().colour[0].view().map(f32::from);
+    let offset = quantile(&combine([&expected.luma, &own], |[expected, own]| expected - own), 0.5).round() as i8;
+    (offset != 0).then(|| Pyramid::new(b.pyramid.level(0).map(|luma| luma.saturating_add_signed(offset)).view(), 0))
 }

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use crate::score::Score;
 
 /// The penalty at which the score is 50.
-const MIDPOINT: f32 = 32.0;
+const MIDPOINT: f32 = 35.0;
 /// The odds of the score, s / (100 − s), fall by a factor of e with this much penalty.
 const SLOPE: f32 = 7.0;
 /// A frozen candidate has at least this penalty, however little it leaves out.
-const FROZEN: f32 = 22.0;
+const FROZEN: f32 = 20.0;
 
 /// How much of each fault a candidate has. [`RULES`] says what each is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +23,7 @@ pub struct Terms {
     pub(super) doubled: f32,
     pub(super) smeared: f32,
     pub(super) added: f32,
+    pub(super) harsh: f32,
     pub(super) broken: f32,
     pub(super) unexpected: f32,
     pub(super) mistimed: f32,
@@ -59,33 +60,35 @@ macro_rules! rule {
 }
 
 /// Every fault that coherence knows.
-pub const RULES: [Rule; 13] = [
+pub const RULES: [Rule; 14] = [
     // Fine detail that is not the mean of A's and C's, wherever those are taken from.
-    rule!(stray, "unexplained", 4.5, 0.12, false),
+    rule!(stray, "unexplained", 5.1, 0.12, false),
     // Detail that neither A nor C has on a straight path through it.
-    rule!(misplaced, "unexplained", 3.6, 0.044, false),
+    rule!(misplaced, "unexplained", 3.2, 0.044, false),
     // Colour or brightness outside what A and C have.
-    rule!(tinted, "unexplained", 10.0, 1.0, true),
+    rule!(tinted, "unexplained", 8.0, 1.0, true),
     // Edges that both A and C lead to expect.
-    rule!(missing, "missing", 1.9, 0.0013, false),
+    rule!(missing, "missing", 1.3, 0.0013, false),
     // Lines that lost contrast where A and C disagree.
-    rule!(faded, "blur", 2.3, 0.0042, false),
+    rule!(faded, "blur", 2.8, 0.0042, false),
     // Less fine detail over a region than either A or C has.
-    rule!(soft, "blur", 1.4, 0.02, false),
+    rule!(soft, "blur", 1.2, 0.02, false),
     // Equally far from A and from C, as a blend is.
-    rule!(doubled, "ghosting", 4.6, 0.1, false),
+    rule!(doubled, "ghosting", 4.9, 0.1, false),
     // No sign of things moving apart from each other. It is a credit: 0 at worst, negative where they do.
-    rule!(smeared, "ghosting", 110.0, 1.3, false),
+    rule!(smeared, "ghosting", 159.4, 1.3, false),
     // More fine detail than either A or C has: noise, grain, sharpening, seams.
-    rule!(added, "clutter", 1.7, 0.00072, false),
+    rule!(added, "clutter", 0.8, 0.0003, false),
+    // The finest detail is stronger against the next than in A or C: sharpening or noise, even on a ghost.
+    rule!(harsh, "clutter", 6.0, 0.04, true),
     // More corners than A and C have: lines that are broken, torn or crossed by their ghosts.
-    rule!(broken, "clutter", 1.1, 0.0025, false),
+    rule!(broken, "clutter", 1.5, 0.005, false),
     // Fine detail that is not where steady motion puts A's and C's.
-    rule!(unexpected, "timing", 4.8, 0.046, false),
+    rule!(unexpected, "timing", 4.6, 0.046, false),
     // Moving things that are early or late beyond easing.
-    rule!(mistimed, "timing", 5.0, 1.0, true),
+    rule!(mistimed, "timing", 8.0, 1.0, true),
     // The one worst place among those on which A and C agree.
-    rule!(blemish, "blemish", 16.0, 1.0, true),
+    rule!(blemish, "blemish", 45.0, 1.0, true),
 ];
 
 impl Terms {

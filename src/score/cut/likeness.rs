@@ -3,9 +3,9 @@
 //! Brightness and contrast are taken out first, so dark scenes, flashes and fades count like any other.
 
 use super::{Thumbnail, Window};
-use crate::score::maps::{Map, cell_means, combine, mean, quantile, spread, square};
 use crate::vision::filter::blur;
 use crate::vision::flow::{Flow, Preset, Search};
+use crate::vision::maps::{Map, cell_means, combine, mean, quantile, spread, square};
 use crate::vision::{Plane, Pyramid, View};
 
 /// A cell's side, in a thumbnail's pixels.

@@ -6,10 +6,10 @@ mod window;
 use likeness::related;
 use window::Window;
 
-use super::maps::{combine, mean, square};
 use super::reduced::Reduced;
 use crate::vision::Plane;
 use crate::vision::filter::halve;
+use crate::vision::maps::{combine, mean, square};
 
 /// A picture that spans fewer grey levels than this shows nothing to follow.
 const BLANK: u8 = 12;

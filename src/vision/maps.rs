@@ -1,8 +1,8 @@
-//! Statistics of a plane over square cells.
+//! Arithmetic on whole planes, and their statistics over square cells.
 
 use fearless_simd::dispatch;
 
-use crate::vision::{Plane, View, filter, simd};
+use super::{Plane, View, filter, simd};
 
 /// One figure per pixel or per cell.
 pub(crate) type Map = Plane<f32>;
@@ -57,17 +57,28 @@ pub(crate) fn cell_means<const SIDE: usize, T: Copy + Into<f32>, const IN: usize
     means
 }
 
-/// `formula` of the values that several maps of one size have at each place.
-#[inline]
+/// `formula` of the values that several maps of one size have at each pixel.
 pub(crate) fn combine<const N: usize>(maps: [&Map; N], formula: impl Fn([f32; N]) -> f32) -> Map {
-    let mut values = vec![0.0; maps[0].data().len()];
+    combine_views(maps.map(Map::view), formula)
+}
+
+/// [`combine`] for any samples.
+pub(crate) fn combine_views<T: Copy, U: Copy + Default, const N: usize>(
+    views: [View<T>; N],
+    formula: impl Fn([T; N]) -> U,
+) -> Plane<U> {
+    let (width, height) = (views[0].width(), views[0].height());
+    let mut values = Vec::with_capacity(width * height);
     dispatch!(simd::level(), _simd => {
-        let inputs = maps.map(|map| &map.data()[..values.len()]);
-        for (index, value) in values.iter_mut().enumerate() {
-            *value = formula(std::array::from_fn(|input| inputs[input][index]));
+        for y in 0..height {
+            let inputs: [_; N] = std::array::from_fn(|input| &views[input].row(y)[..width]);
+            values.resize((y + 1) * width, U::default());
+            for (x, value) in values[y * width..][..width].iter_mut().enumerate() {
+                *value = formula(std::array::from_fn(|input| inputs[input][x]));
+            }
         }
     });
-    Plane::from_vec(maps[0].width(), maps[0].height(), values)
+    Plane::from_vec(width, height, values)
 }
 
 /// The mean over the square of `side` places, an odd number, around each one.
