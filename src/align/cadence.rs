@@ -19,20 +19,21 @@ pub(super) struct Cadence {
 /// Under this ratio a render has too few inbetweens to follow.
 pub(super) const LEAST_RATIO: f64 = 1.2;
 
+/// A frame within this phase of a source frame is expected to look like it.
+pub(super) const NEAR_ANCHOR: f64 = 0.11;
+
 impl Cadence {
-    /// The cadence that nearly all anchors agree on. `tagged` is the ratio of the frame rate tags.
-    pub fn evident(anchors: &[Anchor], tagged: f64) -> Option<Self> {
+    /// The cadence that nearly all anchors agree on.
+    pub fn evident(anchors: &[Anchor]) -> Option<Self> {
         if anchors.len() < 4 {
             return None;
         }
         let whole = Self::commonest_whole(anchors).filter(|&(_, share)| share >= 0.75).map(|(cadence, _)| cadence);
         let (first, last) = (anchors[0], anchors[anchors.len() - 1]);
-        let overall = (last.render - first.render) as f64 / (last.source - first.source) as f64;
-        let untagged = || Self::along_line(anchors, overall, 0.01).filter(|_| anchors.len() > 4);
-        whole
-            .or_else(|| Self::along_line(anchors, tagged, 0.55))
-            .or_else(untagged)
-            .filter(|cadence| cadence.ratio >= LEAST_RATIO)
+        let line = Self::through(first, (last.render - first.render) as f64 / (last.source - first.source) as f64);
+        let is_on_line = |anchor: &Anchor| (line.place_of(anchor.source) - anchor.render as f64).abs() < 0.01;
+        let uneven = (anchors.len() > 4 && anchors.iter().all(is_on_line)).then_some(line);
+        whole.or(uneven).filter(|cadence| cadence.ratio >= LEAST_RATIO)
     }
 
     /// The best account of anchors that are few or uneven. Its ratio is 1 if the render has no inbetweens.
@@ -60,17 +61,14 @@ impl Cadence {
         Some((Self::through(first, ratio as f64), count as f64 / (anchors.len() - 1) as f64))
     }
 
-    /// A fractional ratio, if all anchors lie within `tolerance` frames of its line.
-    fn along_line(anchors: &[Anchor], ratio: f64, tolerance: f64) -> Option<Self> {
-        // Such tools start on a source frame, so the origin is a whole frame or puts some anchor on one.
-        let through_each = anchors.iter().map(|&anchor| Self::through(anchor, ratio));
-        let mut lines =
-            through_each.clone().map(|line| Self { origin: line.origin.round(), ..line }).chain(through_each);
-        let error =
-            |line: &Self, anchor: &Anchor| (line.origin + ratio * anchor.source as f64 - anchor.render as f64).abs();
-        let fractional = (ratio - ratio.round()).abs() > 0.05;
-        lines.find(|line| fractional && anchors.iter().all(|anchor| error(line, anchor) <= tolerance))
+    pub fn place_of(self, source_frame: i64) -> f64 {
+        self.origin + self.ratio * source_frame as f64
     }
+}
+
+/// Whether a render of this ratio has a frame close enough to `place` to look like the source frame there.
+pub(super) fn expects_anchor(place: f64, ratio: f64) -> bool {
+    (place - place.round()).abs() <= NEAR_ANCHOR * ratio
 }
 
 /// The value that occurs most often, the largest on a tie, and its count.

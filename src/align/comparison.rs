@@ -1,21 +1,21 @@
 //! One try at explaining the frames of a render that have been read so far.
 
 use super::brightness::Brightness;
-use super::cadence::{Anchor, Cadence, LEAST_RATIO};
+use super::cadence::{Anchor, Cadence, LEAST_RATIO, expects_anchor};
 use super::signature::{CODE, LEAST_NOISE};
 use super::{Calibration, Footage, Geometry, Hints, Mark, Signature, Tone, Unusable, Window};
+use crate::vision::{Area, Orientation};
 
-/// Pictures more unlike than this do not show the same moment.
-pub(super) const SAME_MOMENT: f32 = 0.1;
-
-/// Nor the same shot.
-const SAME_SHOT: f32 = 0.3;
+/// Pictures more unlike than this do not show the same shot.
+pub(super) const SAME_SHOT: f32 = 0.3;
 
 /// A render's frames beside the source's, once geometry and colours are out of the way.
 pub(super) struct Comparison<'a, R: Footage> {
     marks: &'a [Mark],
     render: &'a Window<R>,
     pub tone: Tone,
+    /// How far the best copy is from its original.
+    least_distance: f32,
 }
 
 impl<'a, R: Footage> Comparison<'a, R> {
@@ -32,18 +32,20 @@ impl<'a, R: Footage> Comparison<'a, R> {
             let before = render.geometry;
             render.set_geometry(best_geometry(marks, render, geometries, best.1));
             best = closest(render).ok_or(Unusable::Unrelated)?;
-            if best.0 > SAME_MOMENT {
+            if best.0 > SAME_SHOT {
                 render.set_geometry(before);
-                return Err(if best.0 < SAME_SHOT { Unusable::Retimed } else { Unusable::Unrelated });
+                return Err(Unusable::Unrelated);
             }
         }
         let (copy, original) = (&render.get(best.1).expect("it was just compared").signature, &best.2.own);
         let tone = Tone::fit(&[(copy, original)]).unwrap_or(Tone::SAME);
+        let copy = tone.apply(copy);
+        let least_distance = copy.distance(original);
         let mut errors: Vec<_> =
-            tone.apply(copy).0.iter().zip(&original.0).map(|(copy, original)| (copy - original).abs()).collect();
+            copy.0.iter().zip(&original.0).map(|(copy, original)| (copy - original).abs()).collect();
         let nearly_all = errors.len() * 99 / 100;
         render.noise = (*errors.select_nth_unstable(nearly_all).1 * 3 / 2).clamp(LEAST_NOISE, 6 * CODE as i16);
-        Ok(Self { marks, render, tone })
+        Ok(Self { marks, render, tone, least_distance })
     }
 
     /// Each mark's first copy after the one before.
@@ -65,16 +67,19 @@ impl<'a, R: Footage> Comparison<'a, R> {
             let misfit = |place: usize| {
                 pictures.get(place).map_or(f32::INFINITY, |(_, picture)| mark.misfit(picture, self.render.noise))
             };
-            // Where little is drawn, a frame can pass for one whose copy is missing. It is nearer to its own.
-            let is_own = |picture: &Signature| {
-                let distance = picture.distance(&mark.own);
-                self.marks.iter().all(|other| {
-                    distance <= 3.0 * picture.distance(&other.own)
-                        || !other.own.differs(&mark.own, 4 * self.render.noise)
-                })
+            // Where little is drawn, another frame can pass for one whose copy is missing, but not this closely.
+            let steps =
+                [&mark.before, &mark.after].into_iter().flatten().map(|neighbour| neighbour.distance(&mark.own));
+            let limit = steps.fold(0.0, f32::max)
+                + 4.0 * self.least_distance
+                + f32::from(self.render.noise).powi(2) * mark.own.0.len() as f32 / 8.0;
+            let is_own = |picture: &Signature| picture.distance(&mark.own) <= limit;
+            // Heavy compression makes even a copy lean, but the frames on both sides of it lean far more.
+            let stands_out = |place: usize| {
+                [place.wrapping_sub(1), place + 1].iter().all(|&beside| misfit(beside) > misfit(place) + 0.17)
             };
-            let Some(mut place) =
-                (from..pictures.len()).find(|&place| misfit(place) < 0.15 && is_own(&pictures[place].1))
+            let is_copy = |place: usize| misfit(place) < 0.15 || (misfit(place) < 0.3 && stands_out(place));
+            let Some(mut place) = (from..pictures.len()).find(|&place| is_copy(place) && is_own(&pictures[place].1))
             else {
                 continue;
             };
@@ -93,6 +98,28 @@ impl<'a, R: Footage> Comparison<'a, R> {
         anchors
     }
 
+    /// The uneven cadence that the rate tags suggest, if the frames are where it says.
+    ///
+    /// Most source frames then have no copy, and searching for one would only find drawings that recur.
+    fn as_tagged(&self, anchors: &[Anchor], ratio: f64) -> Option<Cadence> {
+        if ratio < LEAST_RATIO || (ratio - ratio.round()).abs() < 0.05 {
+            return None;
+        }
+        let fits = |cadence: &Cadence| {
+            let misfits = self.marks.iter().filter_map(|mark| {
+                let place = Some(cadence.place_of(mark.index as i64)).filter(|&place| expects_anchor(place, ratio))?;
+                Some(
+                    mark.misfit(&self.tone.apply(&self.render.get(place.round() as i64)?.signature), self.render.noise),
+                )
+            });
+            let (copies, others): (Vec<f32>, _) = misfits.partition(|&misfit| misfit < 0.2);
+            copies.len() >= 4 + 5 * others.len()
+        };
+        // Tools start on a source frame, so the origin is a whole frame unless the render was trimmed.
+        let lines = anchors.iter().take(3).map(|&anchor| Cadence::through(anchor, ratio));
+        lines.flat_map(|line| [Cadence { origin: line.origin.round(), ..line }, line]).find(fits)
+    }
+
     pub fn explain(&self, hints: Hints, last_try: bool) -> Result<Calibration, Unusable> {
         let anchors = self.anchors();
         let (Some(&first), Some(last)) = (anchors.first(), anchors.last()) else { return Err(Unusable::Retimed) };
@@ -103,8 +130,8 @@ impl<'a, R: Footage> Comparison<'a, R> {
         let enough = 2 * anchors.len() > spanned
             && (anchors.len() > 3 || 2 * anchors.len() >= self.marks.len().min(pictures / 2));
         let by_hints = || Cadence::through(first, hints.ratio());
-        let evident =
-            Cadence::evident(&anchors, hints.by_rate).filter(|cadence| enough || cadence.ratio.fract() != 0.0);
+        let evident = Cadence::evident(&anchors).filter(|cadence| enough || cadence.ratio.fract() != 0.0);
+        let evident = self.as_tagged(&anchors, hints.by_rate).or(evident);
         let cadence =
             evident.or_else(|| (last_try && enough).then(|| Cadence::likeliest(&anchors).unwrap_or_else(by_hints)));
         let cadence = cadence.ok_or(Unusable::Retimed)?;
@@ -136,6 +163,13 @@ fn best_geometry<R: Footage>(marks: &[Mark], render: &Window<R>, geometries: &[G
             .flat_map(|own| marks.iter().step_by(marks.len().div_ceil(300)).map(move |mark| own.unlikeness(&mark.own)))
             .fold(1.0, f32::min)
     };
+    // Padding of any other size shows as black that no frame lights.
+    let lit = tried.iter().filter_map(|(_, seen)| render.footage.lit_area(seen.frame.as_ref()?)).reduce(Area::union);
+    let trimmed =
+        lit.into_iter().flat_map(|area| Orientation::all().map(move |orientation| Geometry { area, orientation }));
+    let mut geometries: Vec<_> = geometries.to_vec();
+    geometries.extend(trimmed.filter(|geometry| !geometries.contains(geometry)).collect::<Vec<_>>());
+    geometries.sort_by_key(|geometry| !geometry.orientation.is_upright());
     let mut best = (geometries[0], unlikeness(&geometries[0]));
     // A symmetrical picture fits several ways, so a less plain geometry must be clearly better.
     for geometry in &geometries[1..] {

@@ -45,13 +45,15 @@ impl Mark {
 /// Whether `picture` is nearer to the slot from `a` to `c` than to the slots on either side.
 ///
 /// With `strictly`, it must also be clearly nearer to both ends than they are to each other.
-pub(super) fn lies_between(picture: &Signature, a: &Mark, c: &Mark, noise: i16, strictly: bool) -> bool {
+pub(super) fn lies_between(picture: &Signature, a: &Mark, c: &Mark, strictly: bool) -> bool {
     let (to_a, to_c) = (picture.distance(&a.own), picture.distance(&c.own));
+    let step = a.own.distance(&c.own);
     let slack = if strictly { 1.0 } else { 1.1 };
     let nearer_than = |own: f32, end: &Mark, beyond: &Option<Arc<Signature>>| {
-        beyond.as_ref().is_none_or(|beyond| !beyond.differs(&end.own, noise) || own <= slack * picture.distance(beyond))
+        // A neighbouring slot in which hardly anything happens has nothing to be mistaken for.
+        beyond
+            .as_ref()
+            .is_none_or(|beyond| beyond.distance(&end.own) < 0.1 * step || own <= slack * picture.distance(beyond))
     };
-    nearer_than(to_a, c, &c.after)
-        && nearer_than(to_c, a, &a.before)
-        && (!strictly || to_a.max(to_c) < 0.9 * a.own.distance(&c.own))
+    nearer_than(to_a, c, &c.after) && nearer_than(to_c, a, &a.before) && (!strictly || to_a.max(to_c) < 0.9 * step)
 }

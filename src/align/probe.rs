@@ -2,7 +2,7 @@
 
 use super::brightness::Brightness;
 use super::cadence::Cadence;
-use super::comparison::{Comparison, SAME_MOMENT};
+use super::comparison::{Comparison, SAME_SHOT};
 use super::signature::LEAST_NOISE;
 use super::{Footage, Geometry, Mark, Signature, Tone, Window};
 use crate::error::Result;
@@ -153,7 +153,7 @@ fn guess<R: Footage>(
 ) -> Result<std::result::Result<Calibration, Unusable>> {
     render.reach(4)?;
     let tone = Comparison::new(std::slice::from_ref(only), render, geometries).ok().map(|found| found.tone);
-    let has_detail = |signature: &Signature| signature.unlikeness(signature) < SAME_MOMENT;
+    let has_detail = |signature: &Signature| signature.unlikeness(signature) < SAME_SHOT;
     if tone.is_none() && has_detail(&only.own) && render.pictures().all(|seen| has_detail(&seen.signature)) {
         return Ok(Err(Unusable::Unrelated));
     }

@@ -1,6 +1,7 @@
 //! Follows a render's anchors slot by slot. When unsure of a frame's slot, it offers nothing.
 
 use super::brightness::Brightness;
+use super::cadence::{NEAR_ANCHOR, expects_anchor};
 use super::mark::lies_between;
 use super::search::Searcher;
 
@@ -22,9 +23,6 @@ const REMEMBERED: usize = 512;
 /// A run that starts mid-clip looks this many frames either side of where the cadence points.
 const MARGIN: i64 = 48;
 
-/// A frame within this phase of a source frame is expected to look like it.
-const NEAR_ANCHOR: f64 = 0.11;
-
 /// A render's frames in one slot.
 #[derive(Clone)]
 pub(crate) struct Offer<T> {
@@ -39,7 +37,9 @@ pub(crate) struct Offer<T> {
 enum Grip {
     /// A's copy was seen there.
     Anchored,
-    /// A has no copy, but anchors before and after it agree.
+    /// An uneven ratio has no copy of A, and the anchors before and after it agree.
+    Passing,
+    /// A's copy is missing, but the anchors before and after it agree.
     Bridged,
     /// Only the cadence says so, and has for this many slots.
     Lost(u64),
@@ -120,8 +120,13 @@ impl<R: Footage> Tracker<R> {
             self.credit = if a.index > 0 { MARGIN as usize + farther } else { self.spare_reach(expected) };
             let on_time =
                 self.expects_anchor(self.position) && self.render.confirms(expected.min(from), a)? && from == expected;
-            // The first frame can be missing or replaced; reading far ahead for it would only pass the next.
-            let found = if on_time { Some(expected) } else { self.search(a, expected, a.index > 0)? };
+            let near = expected - 2 * ratio as i64..=expected + 2 * ratio as i64;
+            let found = match a.index {
+                _ if on_time => Some(expected),
+                // The probe has placed the start, and the first frame may well be missing.
+                0 => self.render.nearest_copy(near, expected, a),
+                _ => self.search(a, expected)?,
+            };
             if let Some(found) = found {
                 self.anchor(a.index, self.position, found);
                 break;
@@ -192,7 +197,7 @@ impl<R: Footage> Tracker<R> {
         let allowed = (4 * render.window.noise).max(2 * worst(first).unwrap_or(0));
         let shows_hold = |index| worst(index).is_some_and(|worst| worst <= allowed);
         if confirmed && shows_hold(last) {
-            (self.position, self.grip) = (to, Grip::Anchored);
+            (self.position, self.grip) = (to, if self.expects_anchor(to) { Grip::Anchored } else { Grip::Passing });
             return Ok(self.on_cadence(from));
         }
         match (first..last).rfind(|&index| render.is_copy(index, c) && shows_hold(index)) {
@@ -211,6 +216,7 @@ impl<R: Footage> Tracker<R> {
         let (a, c) = (&marks[0], &marks[1]);
         let (from, to, was_anchored) = (self.position, self.position + self.render.ratio, self.grip == Grip::Anchored);
         let (first, expected) = (from.round() as i64, to.round() as i64);
+        let was_sure = was_anchored || self.grip == Grip::Passing;
         let mut found = None;
         if self.expects_anchor(to) {
             let near = first + 1..=2 * expected - first - 1;
@@ -223,12 +229,18 @@ impl<R: Footage> Tracker<R> {
             if confirmed {
                 (self.position, self.grip) = (to, Grip::Anchored);
                 self.doubt = self.doubt.map(|_| (0, 0));
-                return Ok(if was_anchored { self.on_cadence(from) } else { self.vetted(from, marks, false) });
+                return Ok(if was_sure { self.on_cadence(from) } else { self.vetted(from, marks, false) });
             }
         }
-        if found.is_none() && self.bridges(marks)? {
-            (self.position, self.grip) = (to, Grip::Bridged);
-            return Ok(self.vetted(from, marks, false));
+        if found.is_none()
+            && let Some(grip) = self.bridge(marks)?
+        {
+            (self.position, self.grip) = (to, grip);
+            return Ok(if was_sure && grip == Grip::Passing {
+                self.on_cadence(from)
+            } else {
+                self.vetted(from, marks, false)
+            });
         }
         self.credit = self.spare_reach(expected);
         if found.is_none() && self.expects_anchor(to) {
@@ -247,9 +259,10 @@ impl<R: Footage> Tracker<R> {
         })
     }
 
-    /// Whether a later anchor is where the cadence expects it, and the frames in place of the missing ones
-    /// could stand for them.
-    fn bridges(&mut self, marks: Marks) -> Result<bool> {
+    /// The grip on C, if a later anchor is where the cadence expects it and the frames in place of any missing
+    /// ones could stand for them.
+    fn bridge(&mut self, marks: Marks) -> Result<Option<Grip>> {
+        let mut grip = Grip::Passing;
         for (ahead, mark) in marks.iter().enumerate().skip(1).take(BRIDGE) {
             let position = self.position + ahead as f64 * self.render.ratio;
             let index = position.round() as i64;
@@ -257,8 +270,9 @@ impl<R: Footage> Tracker<R> {
                 continue;
             }
             if ahead > 1 && self.render.confirms(index, mark)? {
-                return Ok(true);
+                return Ok(Some(grip));
             }
+            grip = Grip::Bridged;
             let (render, noise) = (&self.render, self.render.window.noise);
             let step = mark.own.distance(&marks[ahead - 1].own);
             let is_another =
@@ -270,10 +284,10 @@ impl<R: Footage> Tracker<R> {
                 || is_elsewhere
                 || render.are_twins(index, index - 1, step)
             {
-                return Ok(false);
+                return Ok(None);
             }
         }
-        Ok(false)
+        Ok(None)
     }
 
     fn regain(&mut self, marks: Marks, lost_for: u64) -> Result<Vec<(i64, f64)>> {
@@ -287,7 +301,7 @@ impl<R: Footage> Tracker<R> {
         }
         // Between its anchors, an uneven ratio has frames that only come close.
         let worth_trying = self.expects_anchor(to) || lost_for > 2 * BRIDGE as u64;
-        let found = if worth_trying { self.search(&marks[1], expected, true)? } else { None };
+        let found = if worth_trying { self.search(&marks[1], expected)? } else { None };
         match self.unless_recurrence(found, expected, marks)? {
             Some(found) => {
                 self.anchor(marks[0].index, to, found);
@@ -305,9 +319,9 @@ impl<R: Footage> Tracker<R> {
         Ok((!self.render.is_recurrence(found, expected, &marks[1..])?).then_some(found))
     }
 
-    /// Looks for an anchor anywhere in the window, and beyond it if `may_read`.
-    fn search(&mut self, mark: &Mark, expected: i64, may_read: bool) -> Result<Option<i64>> {
-        let credit = if may_read && expected >= 0 { &mut self.credit } else { &mut 0 };
+    /// Looks for an anchor anywhere in the window, and beyond it while there is credit.
+    fn search(&mut self, mark: &Mark, expected: i64) -> Result<Option<i64>> {
+        let credit = if expected >= 0 { &mut self.credit } else { &mut 0 };
         self.render.window.reach(0)?;
         let found = self.render.find(i64::MIN, expected, mark, credit)?;
         if found.is_none() && self.render.retune(i64::MIN..=i64::MAX, mark) {
@@ -344,7 +358,7 @@ impl<R: Footage> Tracker<R> {
     }
 
     fn expects_anchor(&self, position: f64) -> bool {
-        (position - position.round()).abs() <= NEAR_ANCHOR * self.render.ratio
+        expects_anchor(position, self.render.ratio)
     }
 
     fn reach(&self) -> usize {
@@ -368,9 +382,7 @@ impl<R: Footage> Tracker<R> {
         let frames = self.on_cadence(from);
         let belongs = |&(index, phase): &(i64, f64)| {
             let at_an_end = !strictly && !(NEAR_ANCHOR..1.0 - NEAR_ANCHOR).contains(&phase);
-            let between = |picture: std::borrow::Cow<_>| {
-                lies_between(&picture, &marks[0], &marks[1], self.render.window.noise, strictly)
-            };
+            let between = |picture: std::borrow::Cow<_>| lies_between(&picture, &marks[0], &marks[1], strictly);
             at_an_end || self.render.picture(index).is_some_and(between)
         };
         if frames.iter().all(belongs) { frames } else { Vec::new() }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::signature::LEAST_NOISE;
 use super::{Geometry, Signature};
 use crate::error::Result;
+use crate::vision::Area;
 
 /// A frame on its way into a [`Window`].
 pub(crate) struct Arrival<T> {
@@ -30,6 +31,8 @@ pub(crate) trait Footage {
     fn restart(&mut self, index: u64) -> Result<()>;
     /// The signature of `frame`, in the source's planes and grid.
     fn sign(&self, frame: &Self::Frame, geometry: &Geometry) -> Signature;
+    /// The smallest rectangle that holds all of `frame` that is not black.
+    fn lit_area(&self, frame: &Self::Frame) -> Option<Area>;
     /// Says that every signature from now on will have this geometry.
     fn settle(&mut self, geometry: Geometry);
 }

@@ -1,5 +1,6 @@
 //! Pure functions on planes of samples.
 
+mod area;
 pub(crate) mod cubic;
 pub mod drawing;
 pub mod filter;
@@ -16,6 +17,7 @@ pub mod simd;
 #[cfg(test)]
 pub(crate) mod testing;
 
-pub use orientation::{Area, Orientation};
+pub use area::Area;
+pub use orientation::Orientation;
 pub use plane::{Picture, PictureBuf, Plane, Sample, View};
 pub use pyramid::Pyramid;

@@ -37,21 +37,3 @@ impl Orientation {
         })
     }
 }
-
-/// A rectangle of pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Area {
-    /// The left column.
-    pub x: usize,
-    /// The top row.
-    pub y: usize,
-    /// Its width and height.
-    pub size: (usize, usize),
-}
-
-impl Area {
-    /// All of a picture of this size.
-    pub fn whole(size: (usize, usize)) -> Self {
-        Self { x: 0, y: 0, size }
-    }
-}

@@ -11,6 +11,7 @@ use crate::align::{Arrival, Footage, Geometry, Signature};
 use crate::error::{Error, InFile, Result};
 use crate::media::{FrameIndex, ReadOptions, Reader, VideoInfo, is_pipe};
 use crate::pipeline::Cancel;
+use crate::vision::Area;
 
 /// Frames decoded ahead of alignment.
 const AHEAD: usize = 3;
@@ -182,6 +183,10 @@ impl Footage for Feed {
 
     fn sign(&self, frame: &Self::Frame, geometry: &Geometry) -> Signature {
         self.signer.sign(&frame.frame, geometry)
+    }
+
+    fn lit_area(&self, frame: &Self::Frame) -> Option<Area> {
+        Area::lit(frame.frame.picture().luma)
     }
 
     fn settle(&mut self, geometry: Geometry) {

@@ -38,6 +38,7 @@ fn scaled_padded_or_turned() {
         ("pad=288:160:0:0", 0.0),
         ("pad=256:192:0:24", 0.0),
         ("scale=384:216:flags=lanczos,pad=384:224", 2.5),
+        ("scale=384:216:flags=lanczos,pad=416:224", 2.5),
         ("transpose=clock", 0.0),
         ("transpose=cclock,pad=160:256", 0.0),
         ("hflip,vflip", 0.0),

@@ -55,6 +55,18 @@ fn sixty_frames_a_second_uses_the_renders_that_have_a_frame_there() {
 }
 
 #[test]
+fn an_uneven_render_is_followed_through_holds_and_cuts() {
+    let scratch = Scratch::with_clip(48);
+    scratch.ffmpeg("-r 24000/1001 -i source.y4m -c:v ffv1 source.mkv");
+    scratch
+        .ffmpeg(&format!("-i source.mkv -vf framerate=60:scene=100:interp_start=0:interp_end=255 {LOSSY} sixty.mp4"));
+    let offers = scratch.offers("source.mkv sixty.mp4 --fps 60", "sixty");
+    for slot in moving_slots().filter(|&slot| slot < 46) {
+        assert!(offers[&slot].iter().all(|&frame| (frame as f64 / 2.5025) as usize == slot), "{offers:?}");
+    }
+}
+
+#[test]
 fn the_builtin_alone_gives_any_rate() {
     let scratch = Scratch::new();
     pan(&scratch, "source.y4m", "24", 30, 7);
