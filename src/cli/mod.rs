@@ -16,7 +16,7 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::flag;
 use tweenpick::vision::simd;
 use tweenpick::{Cancel, Error, Result};
@@ -114,12 +114,16 @@ fn set_up(common: &Common, cancel: &Cancel) -> Result<()> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global();
         pool.map_err(|cause| Error::Job(format!("cannot start threads: {cause}")))?;
     }
-    // Hang-ups are left alone, so that nohup works.
-    for signal in [SIGINT, SIGTERM] {
-        // The first signal cancels. A second ends a run that is stuck writing to a pipe.
-        let caught = flag::register_conditional_shutdown(signal, 1, cancel.flag())
-            .and_then(|_| flag::register(signal, cancel.flag()));
-        caught.map_err(|cause| Error::Job(format!("cannot catch signals: {cause}")))?;
-    }
+    let catch_signals = || {
+        // Hang-ups are left alone, so that nohup works.
+        for signal in [SIGINT, SIGTERM] {
+            // The first signal cancels. A second ends a run that is stuck writing to a pipe.
+            flag::register_conditional_shutdown(signal, 1, cancel.flag())?;
+            flag::register(signal, cancel.flag())?;
+        }
+        // A limit on file sizes then fails the write, as a full disk does, instead of killing us.
+        flag::register(SIGXFSZ, Default::default())
+    };
+    catch_signals().map_err(|cause| Error::Job(format!("cannot catch signals: {cause}")))?;
     Ok(())
 }

@@ -161,7 +161,7 @@ fn a_full_disk_or_a_closed_pipe_ends_clearly() {
     let scratch = Scratch::with_clip(24);
     for output in ["out.y4m", "out.mkv --codec ffv1"] {
         scratch.refuses(
-            &format!("trap '' XFSZ; ulimit -f 200; tweenpick assemble source.y4m truth.y4m -o {output}"),
+            &format!("ulimit -f 200; tweenpick assemble source.y4m truth.y4m -o {output}"),
             &["out.", "too large"],
         );
     }

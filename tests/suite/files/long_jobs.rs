@@ -101,11 +101,7 @@ fn a_killed_run_goes_on_and_gives_the_same_result() {
 #[test]
 fn a_full_disk_keeps_the_work() {
     let scratch = long_clip();
-    scratch.fails(
-        &format!("trap '' XFSZ; ulimit -f 5000; {JOB} -o out.y4m"),
-        1,
-        &["out.y4m", "run the same command again"],
-    );
+    scratch.fails(&format!("ulimit -f 5000; {JOB} -o out.y4m"), 1, &["out.y4m", "run the same command again"]);
     assert!(scratch.run(&format!("{JOB} -o out.y4m 2>&1")).contains("going on from slot 128"));
     assert_eq!(scratch.hashes("-i out.y4m").len(), 562);
 }
