@@ -3,6 +3,7 @@
 
 use super::Signature;
 use super::signature::CODE;
+use crate::vision::simd::vectorised;
 use crate::vision::{Plane, Sample, View};
 
 /// Corrections under this many codes would be lost in rounding, and a matching render stays bit-exact.
@@ -91,24 +92,48 @@ impl Tone {
     pub fn correct<T: Sample>(&self, index: usize, planes: &[(View<T>, (u8, u8))], unit: f32, max: u32) -> Plane<T> {
         let (row, (own, (across, down))) = (self.0[index], planes[index]);
         // A grey frame's signature has neutral chroma.
-        let offset = (row[3] + 128.0 * row[planes.len()..3].iter().sum::<f32>()) * unit + 0.5;
+        let offset = (row[3] + 128.0 * row[planes.len()..3].iter().sum::<f32>()) * unit;
         let mut sums = vec![0.0; own.width()];
-        let mut corrected = Vec::with_capacity(own.width() * own.height());
-        for y in 0..own.height() {
-            sums.fill(offset);
-            for (&(plane, shift), gain) in planes.iter().zip(row).filter(|(_, gain)| *gain != 0.0) {
-                let samples = plane.row(y << down >> shift.1);
-                if shift.0 == across {
-                    sums.iter_mut().zip(samples).for_each(|(sum, &sample)| *sum += gain * Into::<f32>::into(sample));
-                } else {
-                    sums.iter_mut()
-                        .enumerate()
-                        .for_each(|(x, sum)| *sum += gain * Into::<f32>::into(samples[x << across >> shift.0]));
+        let mut corrected = Plane::filled(own.width(), own.height(), T::default());
+        vectorised(
+            #[inline(always)]
+            || {
+                for y in 0..own.height() {
+                    sums.fill(offset);
+                    for (&(plane, shift), gain) in planes.iter().zip(row).filter(|(_, gain)| *gain != 0.0) {
+                        add_row(
+                            &mut sums,
+                            plane.row(y << down >> shift.1),
+                            gain,
+                            i32::from(shift.0) - i32::from(across),
+                        );
+                    }
+                    for (stored, sum) in corrected.row_mut(y).iter_mut().zip(&sums) {
+                        // Adding 2^23 leaves the rounded value in the low bits.
+                        *stored = T::narrow((sum.max(0.0).min(max as f32) + 8_388_608.0).to_bits() & 0xFFFF);
+                    }
                 }
-            }
-            corrected.extend(sums.iter().map(|sum| T::narrow((*sum as i32).clamp(0, max as i32) as u32)));
+            },
+        );
+        corrected
+    }
+}
+
+/// Adds `samples`, which are halved `coarser` more times than `sums`.
+#[inline(always)]
+fn add_row<T: Sample>(sums: &mut [f32], samples: &[T], gain: f32, coarser: i32) {
+    let weighed = |sample: T| gain * Into::<f32>::into(sample);
+    match coarser {
+        0 => sums.iter_mut().zip(samples).for_each(|(sum, &sample)| *sum += weighed(sample)),
+        1 => {
+            let (pairs, odd) = sums.as_chunks_mut::<2>();
+            pairs.iter_mut().zip(samples).for_each(|(pair, &sample)| *pair = pair.map(|sum| sum + weighed(sample)));
+            odd.iter_mut().for_each(|sum| *sum += weighed(samples[samples.len() - 1]));
         }
-        Plane::from_vec(own.width(), own.height(), corrected)
+        _ => sums
+            .iter_mut()
+            .enumerate()
+            .for_each(|(x, sum)| *sum += weighed(samples[x << (-coarser).max(0) >> coarser.max(0)])),
     }
 }
 

@@ -175,6 +175,11 @@ impl Encoding {
             default_options(name).iter().filter(|(key, _)| !(sets_rate && matches!(*key, "crf" | "qmax" | "qmin")));
         let mut options: BTreeMap<_, _> = defaults.map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
         options.extend(wanted.options.iter().cloned());
+        // x264 spends 30 MB on each 4K frame that it looks ahead, and by default looks 40 ahead.
+        if name == "libx264" && self.size.0 * self.size.1 > 4_000_000 && !options.contains_key("preset") {
+            options.entry("rc-lookahead".to_owned()).or_insert("8".to_owned());
+            options.entry("x264-params".to_owned()).or_insert("sync-lookahead=0".to_owned());
+        }
         if name == "libx265" {
             // Its info message names the thread count, which would make shards from unlike machines differ.
             let mut parameters = vec!["log-level=none:info=0".to_owned(), format!("pools={}", self.threads)];

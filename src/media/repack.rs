@@ -5,6 +5,7 @@ use ffmpeg_next::format::Pixel;
 use ffmpeg_next::frame::Video;
 
 use super::format::{Layout, descriptor, has_flag};
+use crate::vision::simd::vectorised;
 
 /// Whether every sample of `pixel` is a plain integer that [`repack`] can move.
 pub(super) fn is_repackable(pixel: Pixel) -> bool {
@@ -39,9 +40,15 @@ pub(super) fn repack(from: &Video, pixel: Pixel) -> Video {
             if layout.depth == 8 {
                 let input = &from.data(source.plane as usize)[y * from_stride + source.offset as usize..];
                 let output = &mut to.data_mut(target.plane as usize)[y * to_stride + target.offset as usize..];
-                let pairs =
-                    input.iter().step_by(source.step as usize).zip(output.iter_mut().step_by(target.step as usize));
-                pairs.take(width).for_each(|(sample, stored)| *stored = *sample);
+                match (source.step, target.step) {
+                    (3, 1) => gather::<3>(input, &mut output[..width]),
+                    (4, 1) => gather::<4>(input, &mut output[..width]),
+                    (read, written) => {
+                        let pairs =
+                            input.iter().step_by(read as usize).zip(output.iter_mut().step_by(written as usize));
+                        pairs.take(width).for_each(|(sample, stored)| *stored = *sample);
+                    }
+                }
                 continue;
             }
             let (y, component, width) = (y as i32, component as i32, width as i32);
@@ -56,4 +63,18 @@ pub(super) fn repack(from: &Video, pixel: Pixel) -> Video {
         }
     }
     to
+}
+
+/// Takes every `STEP`th byte. With the step known, this is vectorised; image sequences spend much time here.
+fn gather<const STEP: usize>(packed: &[u8], plane: &mut [u8]) {
+    let (last, rest) = plane.split_last_mut().expect("a frame has columns");
+    *last = packed[rest.len() * STEP];
+    vectorised(
+        #[inline(always)]
+        || {
+            for (stored, pixel) in rest.iter_mut().zip(packed.as_chunks::<STEP>().0) {
+                *stored = pixel[0];
+            }
+        },
+    );
 }

@@ -1,3 +1,5 @@
+use super::simd::vectorised;
+
 /// One channel of a picture, borrowed. Rows may be padded, as a decoder's are.
 #[derive(Clone, Copy, Debug)]
 pub struct View<'a, T> {
@@ -220,14 +222,20 @@ impl PictureBuf {
     /// Converts red, green and blue planes. The grey is OpenCV's, which the FMIS scores are defined on.
     pub fn from_rgb([red, green, blue]: [View<u8>; 3]) -> Self {
         let mix = |[r, g, b]: [i32; 3], bias: i32| {
-            let mut data = Vec::with_capacity(red.width() * red.height());
-            for ((red, green), blue) in red.rows().zip(green.rows()).zip(blue.rows()) {
-                data.extend(red.iter().zip(green).zip(blue).map(|((&red, &green), &blue)| {
-                    let sum = r * i32::from(red) + g * i32::from(green) + b * i32::from(blue);
-                    ((sum + (bias << 15) + 16384) >> 15).min(255) as u8
-                }));
+            let mut plane = Plane::filled(red.width(), red.height(), 0);
+            for y in 0..red.height() {
+                let samples = plane.row_mut(y).iter_mut().zip(red.row(y)).zip(green.row(y)).zip(blue.row(y));
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for (((mixed, &red), &green), &blue) in samples {
+                            let sum = r * i32::from(red) + g * i32::from(green) + b * i32::from(blue);
+                            *mixed = ((sum + (bias << 15) + 16384) >> 15).min(255) as u8;
+                        }
+                    },
+                );
             }
-            Plane::from_vec(red.width(), red.height(), data)
+            plane
         };
         Self {
             luma: mix([9798, 19235, 3735], 0),

@@ -16,6 +16,12 @@ pub fn level() -> Level {
     }
 }
 
+/// Compiles `work` once per level, so that its plain loops are vectorised. Mark the closure `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    fearless_simd::dispatch!(level(), _simd => work())
+}
+
 /// The levels that this processor can run, by name, weakest first.
 pub fn supported() -> &'static [(&'static str, Level)] {
     static LEVELS: std::sync::OnceLock<Vec<(&str, Level)>> = std::sync::OnceLock::new();

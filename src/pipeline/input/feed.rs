@@ -14,7 +14,7 @@ use crate::pipeline::Cancel;
 use crate::vision::Area;
 
 /// Frames decoded ahead of alignment.
-const AHEAD: usize = 3;
+const AHEAD: usize = 2;
 
 enum Message {
     Opened(VideoInfo),

@@ -22,8 +22,8 @@ use crate::report::{InputInfo, RunInfo};
 /// The most renders that a job may have.
 pub const MAX_RENDERS: usize = 64;
 
-/// Slots in flight may hold this many bytes of frames, unless two slots need more.
-const IN_FLIGHT_BYTES: usize = 384 << 20;
+/// Slots in flight may hold about this many bytes of frames, unless two slots need more.
+const IN_FLIGHT_BYTES: usize = 256 << 20;
 
 /// How one render lined up with the source.
 #[derive(Clone, Debug)]
@@ -176,11 +176,13 @@ impl<'a> Inputs<'a> {
         Ok(Some(Slot { index, a, c, around: [before, after], offers }))
     }
 
-    /// How many slots may be in flight: enough for every worker, as far as memory allows.
+    /// How many slots may wait behind the one being consumed: enough for every worker, as far as memory allows.
     pub fn in_flight(&self, frames_made: usize) -> usize {
         let frame = &self.source().first;
         let frames = 1 + frames_made + self.ratios().iter().map(|ratio| ratio.ceil() as usize - 1).sum::<usize>();
-        (IN_FLIGHT_BYTES / (frames * frame.layout().bytes(frame.size()))).clamp(2, self.threads.workers + 2)
+        (IN_FLIGHT_BYTES / (frames * frame.layout().bytes(frame.size())))
+            .saturating_sub(1)
+            .clamp(1, self.threads.workers + 2)
     }
 
     /// Runs `work` on the `slots` in parallel, and hands the results to `consume` in order.
