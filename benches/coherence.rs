@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::path::Path;
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use criterion::Criterion;
 use tweenpick::media::{ReadOptions, Reader};
 use tweenpick::score::{Key, Metric, Scorer};
 use tweenpick::select::Fusion;
@@ -24,7 +24,8 @@ fn frames<const N: usize>() -> [PictureBuf; N] {
     })
 }
 
-fn steps(criterion: &mut Criterion) {
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
     let frames = frames::<5>();
     let [a, early, middle, late, c] = frames.each_ref().map(PictureBuf::picture);
     let scorer = Scorer::new(Metric::Coherence, Default::default());
@@ -57,6 +58,3 @@ fn steps(criterion: &mut Criterion) {
         });
     });
 }
-
-criterion_group!(benches, steps);
-criterion_main!(benches);

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::change::Change;
-use super::coherence::{self, Measured, Terms};
+use super::coherence::{self, Terms};
 use super::cut::is_cut;
 use super::fmis::{Described, Pair, Params};
 use super::reduced::Reduced;
@@ -138,7 +138,8 @@ impl Scorer {
         let frames = [a.reduced(), &Reduced::new(b), c.reduced()];
         let frozen = analysis.change.is_frozen(frames, phase);
         if self.metric == Metric::Coherence {
-            let Measured { terms, faults, doubt } = analysis.coherence.measure(frames, phase);
+            let findings = analysis.coherence.measure(frames, phase);
+            let (terms, faults, doubt) = (findings.terms(), findings.fault_map(), findings.doubt());
             return Scored { score: terms.score(frozen), faults: Some(faults), terms: Some(terms), doubt: Some(doubt) };
         }
         let (b, a, c) = (Described::new(b.luma), a.described(), c.described());

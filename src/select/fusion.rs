@@ -143,3 +143,30 @@ fn sum(maps: impl Iterator<Item = Map>) -> Map {
 fn narrowed<T: Sample>(map: &Map, max: u32) -> Plane<T> {
     combine_views([map.view()], |[value]| T::narrow((value.max(0.0).min(max as f32) + ROUNDING).to_bits() & 0xffff))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::score::{Metric, Scorer};
+    use crate::vision::filter::soften;
+    use crate::vision::{PictureBuf, simd::same_on_every_level, testing::noise};
+
+    #[test]
+    fn every_simd_level_gives_the_same_scores_and_pixels() {
+        let scene = soften(noise(140, 65, 1).view());
+        let frames = [0, 6, 2, 3].map(|x| PictureBuf::grey(scene.view().crop(x, 0, 97, 65).to_plane()));
+        let [a, c, early, timely] = frames.each_ref().map(PictureBuf::picture);
+        let shares = same_on_every_level(|| {
+            let scorer = Scorer::new(Metric::Coherence, Default::default());
+            let prepared = [a, c].map(|picture| scorer.prepare(picture));
+            let ends = [Key { picture: a, prepared: &prepared[0] }, Key { picture: c, prepared: &prepared[1] }];
+            let analysis = scorer.analyse(ends[0], ends[1], [None; 2]);
+            let scored = [early, timely].map(|b| scorer.score(&analysis, ends[0], b, ends[1], 0.5));
+            let fusion = Fusion::new(&[(early, &scored[0]), (timely, &scored[1])], ends, 0.5);
+            let luma = fusion.blend(&[early.luma, timely.luma], [a.luma, c.luma], 255);
+            (fusion.shares(), analysis.motion(), scored, luma)
+        })
+        .0;
+        assert!(shares[1] > 0.9, "{shares:?}");
+    }
+}

@@ -5,26 +5,13 @@
 
 use super::bands::{BANDS, Bands, Match, per_cell};
 use super::expectation::{Expectation, REGION, at_every_band, crispness};
-use super::terms::Terms;
-use crate::score::FaultMap;
+use super::findings::Findings;
 use crate::vision::filter::blur;
 use crate::vision::flow::Flow;
-use crate::vision::maps::{Map, combine, mean, quantile, spread, square};
+use crate::vision::maps::{Map, combine, mean, spread, square};
 
 /// Easing: an inbetween may be this share of the slot early or late at no cost.
 const EASING: f32 = 0.1;
-/// A blemish weaker than this never counts...
-const SLIGHT_BLEMISH: f32 = 0.15;
-/// ...and one stronger than this always does.
-const PLAIN_BLEMISH: f32 = 0.5;
-
-/// A candidate's faults.
-pub(in crate::score) struct Measured {
-    pub terms: Terms,
-    pub faults: FaultMap,
-    /// Per cell, a positive figure that compares candidates with each other. Unlike `faults` it counts faint noise.
-    pub doubt: Map,
-}
 
 /// A candidate, with where each of its pixels lies in A and in C.
 pub(super) struct Triplet<'a> {
@@ -42,7 +29,7 @@ impl<'a> Triplet<'a> {
         Self { frames, own, flows: flows.map(at_every_band), expected }
     }
 
-    pub fn measure(&self) -> Measured {
+    pub fn measure(&self) -> Findings {
         let b = self.frames[1];
         let [fine, medium] = [0, 1].map(|band| Match::new(band, &self.own[band], &self.expected.bands[band]));
         let [fine_energy, medium_energy] = [(0, &fine), (1, &medium)].map(|(band, expected)| {
@@ -86,48 +73,30 @@ impl<'a> Triplet<'a> {
         let (mistimed, speed) = self.timing();
         let blemishes = blemishes(&b.energy[1], &medium, &medium_energy, &straight, &off_colour, &speed);
 
-        // The more of a slot steady motion fails to explain, the likelier it is that a blemish is no fault.
-        let tolerated = (SLIGHT_BLEMISH + 1.5 * mean(&disputed)).min(PLAIN_BLEMISH);
-        let terms = Terms {
-            stray: mean(&stray),
-            misplaced: mean(&misplaced),
-            unexpected: mean(&unexpected),
-            tinted: mean(&tinted),
-            missing: mean(&missing),
-            faded: mean(&faded),
-            soft: mean(&soft),
-            doubled: doubled + doubled_coarse,
-            smeared: smeared + smeared_coarse,
-            added: mean(&added),
-            harsh: mean(&harsh),
-            broken: mean(&broken),
-            mistimed,
-            blemish: (quantile(&blemishes, 1.0) - tolerated).max(0.0),
-        };
-        let faults = combine(
-            [
-                &free.nearer,
-                &free.farther,
-                &straight.nearer,
-                &fine_energy,
-                &medium_energy,
-                &missing,
-                &tinted,
-                &blemishes,
-            ],
-            |[near, far, straight, fine, medium, missing, tinted, blemish]| {
-                let error = (near + 0.5 * far) / (fine + 4.0) + straight / (medium + 4.0) + missing + 0.25 * tinted;
-                255.0 * (0.6 * error).max(blemish)
-            },
+        let error = combine(
+            [&free.nearer, &free.farther, &straight.nearer, &fine_energy, &medium_energy],
+            |[near, far, straight, fine, medium]| (near + 0.5 * far) / (fine + 4.0) + straight / (medium + 4.0),
         );
-        let local = [&stray, &misplaced, &unexpected, &soft, &off_colour, &missing, &blemishes]
-            .map(|map| blur(map.view(), 1.5));
-        let doubt = combine(local.each_ref(), |[stray, misplaced, unexpected, soft, off_colour, missing, blemish]| {
-            let seldom =
-                (soft + 0.02).sqrt().sqrt() * (off_colour + 0.1) * (missing + 0.1) * (1.0 + 60.0 * square(blemish));
-            (stray + 0.12) * (misplaced + 0.044) * (unexpected + 0.046) * seldom
-        });
-        Measured { terms, faults: faults.view().map(|fault| (fault + 0.5) as u8), doubt }
+        let (doubled, smeared) = (doubled + doubled_coarse, smeared + smeared_coarse);
+        Findings {
+            stray,
+            misplaced,
+            tinted,
+            missing,
+            faded,
+            soft,
+            added,
+            harsh,
+            broken,
+            unexpected,
+            doubled,
+            smeared,
+            mistimed,
+            blemishes,
+            off_colour,
+            disputed,
+            error,
+        }
     }
 
     /// The flows to A and C as they were found.

@@ -5,13 +5,13 @@
 
 mod bands;
 mod expectation;
+mod findings;
 mod measure;
 mod terms;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub(super) use bands::Bands;
-pub(super) use measure::Measured;
 pub(crate) use terms::penalty;
 pub use terms::{RULES, Rule, Terms};
 
@@ -20,6 +20,7 @@ use crate::vision::Pyramid;
 use crate::vision::flow::{Flow, Preset, Search};
 use crate::vision::maps::{combine, quantile};
 use expectation::Expectation;
+use findings::Findings;
 use measure::Triplet;
 
 /// A slot whose best coherence is under this deserves a look.
@@ -41,7 +42,7 @@ pub(super) struct Slot {
 }
 
 impl Slot {
-    pub fn measure(&self, [a, b, c]: [&Reduced; 3], phase: f32) -> Measured {
+    pub fn measure(&self, [a, b, c]: [&Reduced; 3], phase: f32) -> Findings {
         let expected = self.expectation(a, c, phase);
         let levelled = levelled(b, &expected);
         let flows = [a, c].map(|end| CANDIDATE_SEARCH.between(levelled.as_ref().unwrap_or(&b.pyramid), &end.pyramid));
