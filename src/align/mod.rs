@@ -1,7 +1,7 @@
 //! Which render frame belongs to which slot, judged by the pictures alone.
 //!
-//! A render's copies of the source frames are its *anchors*. [`probe`] finds the first few, and from them the
-//! render's geometry, colours and ratio. A [`Tracker`] then follows the anchors through the clip, and offers the
+//! A render's copies of the source frames are its *anchors*. `probe` finds the first few, and from them the
+//! render's geometry, colours and ratio. A `Tracker` then follows the anchors through the clip, and offers the
 //! frames between two of them as that slot's inbetweens.
 
 mod brightness;
