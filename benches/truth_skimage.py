@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import av
 import cv2
@@ -32,7 +32,7 @@ def inbetweens(path: str) -> Iterator[Pictures]:
         container.streams.video[0].thread_type = "AUTO"
         for frame in islice(container.decode(video=0), 1, None, 2):
             plane = frame.planes[0]
-            luma = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)
+            luma = np.frombuffer(cast(bytes, plane), np.uint8).reshape(-1, plane.line_size)
             yield luma[: frame.height, : frame.width], frame.to_ndarray(format="rgb24")
 
 
