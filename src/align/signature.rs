@@ -143,7 +143,7 @@ fn sum_terms<S: Simd, const N: usize, F: Fn(i32, i32, i32) -> [i32; N]>(
 }
 
 /// Edges fall between samples in steps this fine, so that a scaled render gets the same cells as its source.
-const FINE: usize = 64;
+const FINE: usize = 256;
 
 /// The edges of `count` cells over a span of luma pixels, in fine steps of a plane halved `shift` times.
 fn edges(start: usize, length: usize, shift: u8, count: usize) -> Vec<usize> {
@@ -169,7 +169,7 @@ fn cell_means<S: Simd, T: Sample>(_: S, plane: View<T>, xs: &[usize], ys: &[usiz
             let whole = touched.iter().map(|&sum| u64::from(sum)).sum::<u64>() * FINE as u64;
             let overhang = u64::from(touched[0]) * (left % FINE) as u64
                 + u64::from(touched[touched.len() - 1]) * (right.next_multiple_of(FINE) - right) as u64;
-            let mean = (whole - overhang) as i64 as f32 / ((right - left) * (bottom - top)) as i32 as f32;
+            let mean = (whole - overhang) as i64 as f32 / ((right - left) * (bottom - top)) as i64 as f32;
             means.push((mean * gain + 0.5).min(4095.0) as i16);
         }
     }
