@@ -1,5 +1,6 @@
 //! The FMIS kernels on every SIMD level, on 1080p mosaics of the sample animation.
 
+#[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/suite/support.rs"]
 mod support;
 

@@ -6,6 +6,7 @@
 mod browser;
 #[path = "../tests/suite/reports/made_up.rs"]
 mod made_up;
+#[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/suite/support.rs"]
 mod support;
 

@@ -1,5 +1,4 @@
 //! Running the binary and FFmpeg in scratch folders.
-#![allow(dead_code)]
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
