@@ -14,8 +14,10 @@ const CELL: usize = 4;
 const VISIBLE: f32 = 400.0;
 /// Subtitles and logos cover at most this share of a picture.
 const LARGEST_OVERLAY: f32 = 0.2;
-/// Frames are related if this share of their structure can be followed. Unrelated ones stay under 0.1.
+/// Frames are related if this share of their structure can be followed. Other shots of one scene reach 0.2.
 const FOLLOWED: f32 = 0.3;
+/// Blur and turning spoil structure sooner than colour, so that share plus half the colours' agreement may reach this.
+const FOLLOWED_WITH_COLOUR: f32 = 0.42;
 /// Frames that have this share of their colours in common are related on less evidence:...
 const SAME_PALETTE: f32 = 0.85;
 /// ...if this share of their structure can be followed...
@@ -32,8 +34,12 @@ pub(super) fn related(a: &Thumbnail, c: &Thumbnail) -> bool {
         a.iter().zip(c).map(|(a, c)| a.min(c)).sum::<f32>() > SAME_PALETTE
     };
     let links = |flow: Flow| {
-        let (followed, lost) = follow(&a, &c, &flow);
-        followed > FOLLOWED || ((followed > BARELY_FOLLOWED || lost < SMALL_FIGURE) && same_palette())
+        // A free flow makes any two pictures look alike; a stiff one does not.
+        let stiff = Flow { x: spread(&flow.x, 9), y: spread(&flow.y, 9) };
+        let Following { followed, lost, overlay } = follow(&a, &c, &stiff);
+        followed > FOLLOWED
+            || followed + 0.5 * colour_agreement(colours, &stiff, &overlay) > FOLLOWED_WITH_COLOUR
+            || ((followed > BARELY_FOLLOWED || lost < SMALL_FIGURE) && same_palette())
     };
     let search = Search { preset: Preset::Balanced, level: 0 };
     // Most slots move little, and need no search.
@@ -52,11 +58,18 @@ fn structure(luma: View<u8>) -> Plane<u8> {
     even.view().map(|value| value as u8)
 }
 
-/// The share of the structure that `flow` follows, and the share of the picture where it fails to.
-fn follow(a: &Pyramid, c: &Pyramid, flow: &Flow) -> (f32, f32) {
-    // A free flow makes any two pictures look alike; a stiff one does not.
-    let stiff = Flow { x: spread(&flow.x, 9), y: spread(&flow.y, 9) };
-    let (a, c, moved) = (a.level(0), c.level(0), stiff.warp(c.level(0)));
+/// How well a flow lays one picture's structure on another's.
+struct Following {
+    /// The share of the structure that it follows.
+    followed: f32,
+    /// The share of the picture where it fails to.
+    lost: f32,
+    /// Per cell, 1 where a subtitle or a logo may lie.
+    overlay: Map,
+}
+
+fn follow(a: &Pyramid, c: &Pyramid, flow: &Flow) -> Following {
+    let (a, c, moved) = (a.level(0), c.level(0), flow.warp(c.level(0)));
     let cells: [Map; 4] = cell_means::<CELL, _, _, _>([a, c, moved.view()], |[a, c, moved]| {
         let energy = square(a - 128.0);
         [energy + square(moved - 128.0), square(a - moved), energy + square(c - 128.0), square(a - c)]
@@ -69,10 +82,25 @@ fn follow(a: &Pyramid, c: &Pyramid, flow: &Flow) -> (f32, f32) {
     let lost = combine([&seen, &energy, &mismatch], |[seen, energy, mismatch]| {
         seen * (((mismatch + 30.0) / (energy + 30.0) - 0.25) * 4.0).clamp(0.0, 1.0)
     });
-    let (seen, lost, fixed) = (mean(&seen), mean(&lost), mean(&fixed));
     // Subtitles and logos stay across a cut, so a little of the picture standing still proves nothing.
-    let overlay = if fixed < LARGEST_OVERLAY { fixed } else { 0.0 };
-    (((seen - lost - overlay) / (seen - overlay).max(1e-3)).max(0.0), lost)
+    let overlay = if mean(&fixed) < LARGEST_OVERLAY { fixed } else { combine([&fixed], |_| 0.0) };
+    let (free, lost) = (mean(&seen) - mean(&overlay), mean(&lost));
+    Following { followed: ((free - lost) / free.max(1e-3)).max(0.0), lost, overlay }
+}
+
+/// How much nearer the colours lie along `flow` than to the other picture's mean colour: at most 1, and 0 or less by chance.
+fn colour_agreement([a, c]: [[View<u8>; 3]; 2], flow: &Flow, overlay: &Map) -> f32 {
+    let counts = combine([&spread(overlay, 3)], |[overlay]| f32::from(overlay < 0.05));
+    let average =
+        |map: &Map| mean(&combine([map, &counts], |[value, counts]| value * counts)) / mean(&counts).max(1e-3);
+    let (mut apart, mut by_chance) = (0.0, 0.0);
+    for (a, c) in a.into_iter().zip(c) {
+        let [a, c, error] = cell_means::<CELL, _, _, _>([a, flow.warp(c).view()], |[a, c]| [a, c, (a - c).abs()]);
+        let (mean_a, mean_c) = (average(&a), average(&c));
+        apart += average(&error);
+        by_chance += average(&combine([&a, &c], |[a, c]| 0.5 * ((a - mean_c).abs() + (c - mean_a).abs())));
+    }
+    1.0 - (apart + 1.0) / (by_chance + 1.0)
 }
 
 /// The shift of the whole picture, up to half its size, that fits best. It finds pans too fast for the flow.

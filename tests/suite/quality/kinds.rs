@@ -96,6 +96,19 @@ fn large_motion_is_no_cut() {
 }
 
 #[test]
+fn a_blurred_close_up_that_turns_is_no_cut() {
+    let scratch = Scratch::new();
+    // The last two keep too little structure, and are told by their colours.
+    for (corner, radians, blur) in [("60:170", 0.15, 4), ("370:100", 0.3, 4), ("200:40", 0.3, 8)] {
+        let close_up = format!("trim=start_frame=5:end_frame=7,crop=256:144:{corner},scale=960:540");
+        let turned = format!("rotate={radians}*n,crop=640:360,gblur={blur}");
+        let filmed = "noise=c0s=6:c0f=t,eq=brightness=0.04*n:eval=frame";
+        scratch.ffmpeg(&format!("-y -i samples/source.mp4 -an -vf {close_up},{turned},{filmed} -c:v ffv1 turn.mkv"));
+        assert_eq!(kinds(&pictures(&scratch.path("turn.mkv"))), [Moving], "{corner}");
+    }
+}
+
+#[test]
 fn flashes_and_fades_are_no_cuts_but_a_cut_to_black_is() {
     let through = |level, gains: &[f32]| {
         kinds(&gains.iter().enumerate().map(|(index, &gain)| faded(&SOURCE[index], level, gain)).collect::<Vec<_>>())
