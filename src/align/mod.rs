@@ -6,6 +6,7 @@
 
 mod brightness;
 mod cadence;
+mod cells;
 mod comparison;
 mod geometry;
 mod mark;

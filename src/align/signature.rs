@@ -4,8 +4,9 @@ use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
 use super::Geometry;
+use super::cells::{cell_means, edges};
 use crate::vision::simd::level;
-use crate::vision::{Plane, Sample, View};
+use crate::vision::{Sample, View};
 
 /// Signature units per 8-bit code.
 pub(super) const CODE: f32 = 16.0;
@@ -142,44 +143,10 @@ fn sum_terms<S: Simd, const N: usize, F: Fn(i32, i32, i32) -> [i32; N]>(
     totals
 }
 
-/// Edges fall between samples in steps this fine, so that a scaled render gets the same cells as its source.
-const FINE: usize = 256;
-
-/// The edges of `count` cells over a span of luma pixels, in fine steps of a plane halved `shift` times.
-fn edges(start: usize, length: usize, shift: u8, count: usize) -> Vec<usize> {
-    (0..=count).map(|edge| (start * FINE + edge * length * FINE / count) >> shift).collect()
-}
-
-#[simd]
-fn cell_means<S: Simd, T: Sample>(_: S, plane: View<T>, xs: &[usize], ys: &[usize], gain: f32) -> Plane<i16> {
-    let mut means = Vec::with_capacity(xs.len() * ys.len());
-    let mut columns = vec![0_u32; plane.width()];
-    for band in ys.windows(2) {
-        let (top, bottom) = (band[0], band[1].max(band[0] + 1));
-        columns.fill(0);
-        for y in top / FINE..bottom.div_ceil(FINE) {
-            let weight = (bottom.min((y + 1) * FINE) - top.max(y * FINE)) as u32;
-            for (sum, &sample) in columns.iter_mut().zip(plane.row(y)) {
-                *sum = sum.wrapping_add(weight.wrapping_mul(sample.into()));
-            }
-        }
-        for cell in xs.windows(2) {
-            let (left, right) = (cell[0], cell[1].max(cell[0] + 1));
-            let touched = &columns[left / FINE..right.div_ceil(FINE)];
-            let whole = touched.iter().map(|&sum| u64::from(sum)).sum::<u64>() * FINE as u64;
-            let overhang = u64::from(touched[0]) * (left % FINE) as u64
-                + u64::from(touched[touched.len() - 1]) * (right.next_multiple_of(FINE) - right) as u64;
-            let mean = (whole - overhang) as i64 as f32 / ((right - left) * (bottom - top)) as i64 as f32;
-            means.push((mean * gain + 0.5).min(4095.0) as i16);
-        }
-    }
-    Plane::from_vec(xs.len() - 1, ys.len() - 1, means)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::vision::simd::same_on_every_level;
+    use crate::vision::{Plane, simd::same_on_every_level};
 
     fn signature(plane: &Plane<u8>, grid: Grid) -> Signature {
         Signature::new(&[(plane.view(), (0, 0))], 1.0, &Geometry::whole((plane.width(), plane.height())), grid)

@@ -40,33 +40,35 @@ impl Reduced {
 /// The mean of each block of `factor` × `factor` samples. The edge samples fill out the last blocks.
 fn reduce(source: View<u8>, factor: usize) -> Plane<u8> {
     match factor {
-        1 => return source.to_plane(),
-        2 => return halve(source),
-        _ if factor.is_multiple_of(2) => return reduce(halve(source).view(), factor / 2),
-        _ => {}
+        1 => source.to_plane(),
+        2 => halve(source),
+        _ if factor.is_multiple_of(2) => reduce(halve(source).view(), factor / 2),
+        // Knowing the factor of 1080p and 4K lets the compiler vectorise the sums along a row.
+        3 => dispatch!(simd::level(), _simd => block_means(source, 3)),
+        _ => dispatch!(simd::level(), _simd => block_means(source, factor)),
     }
+}
+
+#[inline(always)]
+fn block_means(source: View<u8>, factor: usize) -> Plane<u8> {
     let (width, height) = (source.width(), source.height());
     let mut reduced = Plane::filled(width.div_ceil(factor), height.div_ceil(factor), 0);
-    let span = reduced.width() * factor;
-    let (mut columns, mut blocks, mut means) = (vec![0_u16; span + factor], vec![0_u32; span], vec![0_u8; span]);
+    let mut columns = vec![0_u16; reduced.width() * factor];
     let share = 65536 / (factor * factor) as u32;
-    dispatch!(simd::level(), _simd => {
-        for y in 0..reduced.height() {
-            columns.fill(0);
-            for row in y * factor..(y + 1) * factor {
-                columns.iter_mut().zip(source.row(row.min(height - 1))).for_each(|(sum, &sample)| *sum += u16::from(sample));
-            }
-            let last = columns[width - 1];
-            columns[width..].fill(last);
-            // Summing at every column vectorises; only the final choice of every factor-th one does not.
-            blocks.fill(0);
-            for offset in 0..factor {
-                blocks.iter_mut().zip(&columns[offset..]).for_each(|(sum, &column)| *sum += u32::from(column));
-            }
-            means.iter_mut().zip(&blocks).for_each(|(mean, sum)| *mean = ((sum * share + 32768) >> 16) as u8);
-            reduced.row_mut(y).iter_mut().zip(means.chunks_exact(factor)).for_each(|(out, means)| *out = means[0]);
+    for y in 0..reduced.height() {
+        let row = |offset: usize| source.row((y * factor + offset).min(height - 1));
+        for (((sum, &a), &b), &c) in columns.iter_mut().zip(row(0)).zip(row(1)).zip(row(2)) {
+            *sum = u16::from(a) + u16::from(b) + u16::from(c);
         }
-    });
+        for offset in 3..factor {
+            columns.iter_mut().zip(row(offset)).for_each(|(sum, &sample)| *sum += u16::from(sample));
+        }
+        let last = columns[width - 1];
+        columns[width..].fill(last);
+        for (mean, block) in reduced.row_mut(y).iter_mut().zip(columns.chunks_exact(factor)) {
+            *mean = ((block.iter().map(|&sum| u32::from(sum)).sum::<u32>() * share + 32768) >> 16) as u8;
+        }
+    }
     reduced
 }
 

@@ -43,11 +43,12 @@ fn match_all<S: Simd>(simd: S, from: &[Descriptor], to: &[Descriptor]) -> Vec<Op
     for (index, &descriptor) in (0u32..).zip(from) {
         let (mut nearest, mut indices) = (S::u32s::splat(simd, u32::MAX), first_indices);
         for (words, backward) in blocks.iter().zip(&mut backward) {
-            let mut distances = S::u32s::splat(simd, 0);
+            // Most processors count bits by the byte, so the bytes are added up only once.
+            let mut by_byte = S::u8s::splat(simd, 0);
             for (&words, word) in words.iter().zip(descriptor) {
-                distances += (words ^ word).count_ones();
+                by_byte += (words ^ word).bitcast::<S::u8s>().count_ones();
             }
-            distances <<= INDEX_BITS;
+            let distances: S::u32s = by_byte.pairwise_widening_add().pairwise_widening_add() << INDEX_BITS;
             nearest = nearest.min(distances | indices);
             *backward = (*backward).min(distances | index);
             indices += lanes as u32;

@@ -29,6 +29,9 @@ impl Orientation {
 
     /// Turns a plane.
     pub fn apply<T: Copy>(self, plane: View<T>) -> Plane<T> {
+        if self.is_upright() {
+            return plane.to_plane();
+        }
         let (width, height) = self.size((plane.width(), plane.height()));
         Plane::from_fn(width, height, |x, y| {
             let x = if self.flip_x { width - 1 - x } else { x };

@@ -89,9 +89,13 @@ impl Axis {
     }
 }
 
+/// Bytes within which a shuffle is cheap on every processor.
+const BLOCK: usize = 16;
+
 /// How to make one vector of output columns from any source row.
 struct Columns<S: Simd> {
-    start: usize,
+    /// The source column from which each block of the vector is loaded.
+    starts: [u32; ALIGNMENT / BLOCK],
     /// Gathers each output's two samples into one lane, as `left + 256 × right`.
     pairs: S::u8s,
     left_weight: S::u16s,
@@ -102,22 +106,27 @@ struct Columns<S: Simd> {
 impl<S: Simd> Columns<S> {
     #[inline(always)]
     fn new(simd: S, axis: Axis, x: usize) -> Self {
-        let start = axis.tap(x).0.min(axis.from - S::u8s::LEN);
+        let starts = std::array::from_fn(|block| axis.tap(x + block * BLOCK / 2).0.min(axis.from - BLOCK) as u32);
         let (mut pairs, mut right) = (S::u8s::splat(simd, 0), S::u16s::splat(simd, 0));
         for lane in 0..S::u16s::LEN {
             let (first, weight) = axis.tap(x + lane);
+            let start = starts[2 * lane / BLOCK] as usize;
             pairs[2 * lane] = (first - start) as u8;
             pairs[2 * lane + 1] = (first - start + 1) as u8;
             right[lane] = weight;
         }
         let left_weight = S::u16s::splat(simd, 256) - right;
-        Self { start, pairs, left_weight, right_weight: right - (left_weight << 8) }
+        Self { starts, pairs, left_weight, right_weight: right - (left_weight << 8) }
     }
 
     #[inline(always)]
     fn mix(&self, simd: S, row: &[u8]) -> S::u16s {
-        let samples = S::u8s::from_slice(simd, &row[self.start..self.start + S::u8s::LEN]);
-        let pairs: S::u16s = samples.swizzle_dyn(self.pairs).bitcast();
+        let mut blocks = [[0; BLOCK]; ALIGNMENT / BLOCK];
+        for (block, start) in blocks.iter_mut().zip(self.starts).take(S::u8s::LEN / BLOCK) {
+            block.copy_from_slice(&row[start as usize..][..BLOCK]);
+        }
+        let samples = S::u8s::from_slice(simd, &blocks.as_flattened()[..S::u8s::LEN]);
+        let pairs: S::u16s = samples.swizzle_dyn_within_blocks(self.pairs).bitcast();
         pairs * self.left_weight + (pairs >> 8) * self.right_weight
     }
 }
