@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
-use crate::vision::lanes::{LANES, split, squares};
+use crate::vision::lanes::{LANES, Squares, split};
 use crate::vision::{Plane, View};
 
 /// Luma, Cb and Cr for a vector of pixels.
@@ -41,7 +41,7 @@ impl Packed {
         let simd = x.token();
         let stride = self.width + 1;
         let ((left, across), (top, down)) = (split(x, self.width), split(y, self.height));
-        let rows = squares::<S, u32, 2>(&self.words, stride, top * stride as i32 + left);
+        let rows = Squares::<u32, 2>::new(&self.words, stride, top * stride as i32 + left).by_row();
         let mut mixed = [[x; 3]; 2];
         for (mixed, row) in mixed.iter_mut().zip(&rows) {
             let (front, back) = row.as_flattened().split_at(LANES);

@@ -98,23 +98,20 @@ pub fn blur(source: View<f32>, sigma: f32) -> Plane<f32> {
 /// Filters with the odd-length kernel `across` along rows and `down` along columns.
 pub fn convolve(source: View<f32>, across: &[f32], down: &[f32]) -> Plane<f32> {
     let (width, height) = (source.width(), source.height());
-    let mut filtered = Plane::filled(width, height, 0.0);
     let margin = across.len() / 2;
-    let mut sums = vec![0.0; width + 2 * margin];
+    let mut filtered = Vec::with_capacity(width * height);
+    let mut sums = Vec::with_capacity(width + 2 * margin);
     dispatch!(simd::level(), _simd => {
         for y in 0..height {
-            sums.fill(0.0);
-            for (index, &tap) in down.iter().enumerate() {
-                let row = source.row((y + index).saturating_sub(down.len() / 2).min(height - 1));
-                add_scaled(&mut sums[margin..], row, tap);
-            }
+            sums.clear();
+            sums.resize(margin, 0.0);
+            push_weighted(&mut sums, width, down, |index| source.row((y + index).saturating_sub(down.len() / 2).min(height - 1)));
+            sums.resize(width + 2 * margin, 0.0);
             extend_edges(&mut sums, margin);
-            for (index, &tap) in across.iter().enumerate() {
-                add_scaled(filtered.row_mut(y), &sums[index..], tap);
-            }
+            push_weighted(&mut filtered, width, across, |index| &sums[index..]);
         }
     });
-    filtered
+    Plane::from_vec(width, height, filtered)
 }
 
 /// Fills `margin` samples at each end of `row` with the nearest sample between them.
@@ -126,9 +123,31 @@ pub(crate) fn extend_edges<T: Copy>(row: &mut [T], margin: usize) {
     row[end..].fill(last);
 }
 
+/// Appends `width` sums of each tap times its `line`.
 #[inline(always)]
-fn add_scaled(sums: &mut [f32], row: &[f32], tap: f32) {
-    for (sum, sample) in sums.iter_mut().zip(row) {
-        *sum += sample * tap;
+fn push_weighted<'a>(out: &mut Vec<f32>, width: usize, taps: &[f32], line: impl Fn(usize) -> &'a [f32]) {
+    let mut x = push_runs::<64>(out, 0, width, taps, &line);
+    x = push_runs::<16>(out, x, width, taps, &line);
+    x = push_runs::<4>(out, x, width, taps, &line);
+    push_runs::<1>(out, x, width, taps, &line);
+}
+
+/// Goes on from `x` in runs whose sums stay in registers, and returns where no whole run is left.
+#[inline(always)]
+fn push_runs<'a, const RUN: usize>(
+    out: &mut Vec<f32>,
+    mut x: usize,
+    width: usize,
+    taps: &[f32],
+    line: &impl Fn(usize) -> &'a [f32],
+) -> usize {
+    while x + RUN <= width {
+        let mut sums = [0.0; RUN];
+        for (index, &tap) in taps.iter().enumerate() {
+            sums.iter_mut().zip(&line(index)[x..x + RUN]).for_each(|(sum, sample)| *sum += sample * tap);
+        }
+        out.extend_from_slice(&sums);
+        x += RUN;
     }
+    x
 }

@@ -29,23 +29,43 @@ pub(crate) fn split<S: Simd>(position: f32x16<S>, length: usize) -> (i32x16<S>, 
     (whole, position - whole.to_float::<f32x16<S>>())
 }
 
-/// For each of `SIDE` rows and each lane, that row of the square of samples that starts at the lane's corner.
-#[inline(always)]
-pub(crate) fn squares<S: Simd, T: Copy + Default, const SIDE: usize>(
-    samples: &[T],
+/// For each lane, the square of `SIDE` × `SIDE` samples that starts at that lane's corner.
+pub(crate) struct Squares<'a, T, const SIDE: usize> {
+    samples: &'a [T],
     stride: usize,
-    corners: i32x16<S>,
-) -> [[[T; SIDE]; LANES]; SIDE] {
-    let last = samples.len().checked_sub(stride.saturating_mul(SIDE - 1).saturating_add(SIDE)).expect("a square fits");
-    let corners = corners.cast_unsigned().min(u32::try_from(last).unwrap_or(u32::MAX)).to_array();
-    let mut rows = [[[T::default(); SIDE]; LANES]; SIDE];
-    for (lane, corner) in corners.into_iter().enumerate() {
-        for (row, taps) in rows.iter_mut().enumerate() {
-            let start = corner as usize + row * stride;
-            // SAFETY: no corner is past `last`, where the last whole square starts. Checking each row instead
-            // makes these look-ups, the inbetweener's hottest loop, half as fast.
-            taps[lane].copy_from_slice(unsafe { samples.get_unchecked(start..start + SIDE) });
-        }
+    corners: [u32; LANES],
+}
+
+impl<'a, T: Copy + Default, const SIDE: usize> Squares<'a, T, SIDE> {
+    #[inline(always)]
+    pub fn new<S: Simd>(samples: &'a [T], stride: usize, corners: i32x16<S>) -> Self {
+        let span = stride.saturating_mul(SIDE - 1).saturating_add(SIDE);
+        let last = samples.len().checked_sub(span).expect("a square fits");
+        let corners = corners.cast_unsigned().min(u32::try_from(last).unwrap_or(u32::MAX)).to_array();
+        Self { samples, stride, corners }
     }
-    rows
+
+    #[inline(always)]
+    pub fn of(&self, lane: usize) -> [[T; SIDE]; SIDE] {
+        let mut rows = [[T::default(); SIDE]; SIDE];
+        for (row, taps) in rows.iter_mut().enumerate() {
+            let start = self.corners[lane] as usize + row * self.stride;
+            // SAFETY: `new` keeps every corner at or before the last whole square's. Checking each row instead
+            // makes these look-ups, the hottest loop of scoring and drawing, half as fast.
+            taps.copy_from_slice(unsafe { self.samples.get_unchecked(start..start + SIDE) });
+        }
+        rows
+    }
+
+    /// For each row of the squares, that row of every lane's.
+    #[inline(always)]
+    pub fn by_row(&self) -> [[[T; SIDE]; LANES]; SIDE] {
+        let mut rows = [[[T::default(); SIDE]; LANES]; SIDE];
+        for lane in 0..LANES {
+            for (row, taps) in rows.iter_mut().zip(self.of(lane)) {
+                row[lane] = taps;
+            }
+        }
+        rows
+    }
 }

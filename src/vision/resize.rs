@@ -26,7 +26,7 @@ fn locate(index: usize, new: usize, old: usize) -> (usize, f32) {
     (position as usize, position - position as usize as f32)
 }
 
-/// Where each vector of resampled columns comes from.
+/// Where each vector of resampled columns comes from. Empty if the width stays the same.
 pub(crate) struct Columns(Vec<Stretch>);
 
 struct Stretch {
@@ -42,6 +42,9 @@ struct Stretch {
 impl Columns {
     /// From rows of `old` samples to rows of `new`.
     pub fn new(old: usize, new: usize) -> Self {
+        if old == new {
+            return Self(Vec::new());
+        }
         let stretch = |start: usize| {
             let places: [_; LANES] = std::array::from_fn(|lane| locate(start + lane, new, old));
             let (lefts, first) = (Box::new(places.map(|(left, _)| left)), places[0].0);
@@ -84,7 +87,8 @@ pub(crate) struct Rows<'a> {
 impl<'a> Rows<'a> {
     /// `columns` start from the width of `source`.
     pub fn new(source: View<'a, f32>, columns: &'a Columns, height: usize) -> Self {
-        let wide = [(); 2].map(|()| vec![0.0; LANES * columns.0.len()]);
+        let vectors = if columns.0.is_empty() { source.width().div_ceil(LANES) } else { columns.0.len() };
+        let wide = [(); 2].map(|()| vec![0.0; LANES * vectors]);
         Self {
             source,
             columns,
@@ -106,8 +110,14 @@ impl<'a> Rows<'a> {
             self.wide.swap(0, 1);
         }
         for (side, wanted) in [above, (above + 1).min(self.source.height() - 1)].into_iter().enumerate() {
-            if std::mem::replace(&mut self.held[side], wanted) != wanted {
-                self.padded[..self.source.width()].copy_from_slice(self.source.row(wanted));
+            if std::mem::replace(&mut self.held[side], wanted) == wanted {
+                continue;
+            }
+            let row = self.source.row(wanted);
+            if self.columns.0.is_empty() {
+                self.wide[side][..row.len()].copy_from_slice(row);
+            } else {
+                self.padded[..row.len()].copy_from_slice(row);
                 self.columns.resample(simd, &self.padded, &mut self.wide[side]);
             }
         }

@@ -1,8 +1,7 @@
 //! What A and C alone say an inbetween should hold. Every candidate is held against the same one.
 
 use super::bands::{BANDS, Bands, grey_levels, per_cell};
-use crate::vision::Plane;
-use crate::vision::flow::Flow;
+use crate::vision::flow::{Flow, Landings};
 use crate::vision::maps::{Map, combine, spread, square};
 
 /// The side, in cells, of the regions over which amounts of detail are compared. No motion error matters at this size.
@@ -29,9 +28,9 @@ pub(in crate::score) struct Expectation {
 impl Expectation {
     /// `flows` lead from A to C and back, at band 1's size.
     pub fn new(ends: [&Bands; 2], [forward, backward]: &[Flow; 2], phase: f32) -> Self {
+        let back = [Landings::new(forward, -phase), Landings::new(backward, phase - 1.0)];
         let through = |axis: fn(&Flow) -> &Map| {
-            let (from_a, from_c) =
-                (fetch(axis(forward), forward, -phase), fetch(axis(backward), backward, phase - 1.0));
+            let (from_a, from_c) = (back[0].fetch(axis(forward)), back[1].fetch(axis(backward)));
             combine([&from_a, &from_c], |[from_a, from_c]| (1.0 - phase) * from_a - phase * from_c)
         };
         let path = Flow { x: through(|flow| &flow.x), y: through(|flow| &flow.y) };
@@ -39,8 +38,8 @@ impl Expectation {
         let bands = [0, 1].map(|band| [0, 1].map(|end| ends[end].warped(band, &flows[end])));
 
         let flows = flows.map(|flow| at_every_band(flow).pop().expect("there are bands"));
-        let regional =
-            |map: fn(&Bands) -> &Map| [0, 1].map(|end| spread(&fetch(map(ends[end]), &flows[end], 1.0), REGION));
+        let landings = flows.each_ref().map(|flow| Landings::new(flow, 1.0));
+        let regional = |map: fn(&Bands) -> &Map| [0, 1].map(|end| spread(&landings[end].fetch(map(ends[end])), REGION));
         let [in_a, in_c] = regional(|bands| &bands.energy[0]);
         let fine_energy = combine([&in_a, &in_c], |[a, c]| a.min(c));
         let [warped] =
@@ -63,17 +62,6 @@ impl Expectation {
 pub(super) fn at_every_band(flow: Flow) -> Vec<Flow> {
     let halved = |flow: &Flow| Some(flow.resized(flow.width().div_ceil(2), flow.height().div_ceil(2)));
     std::iter::successors(Some(flow), halved).take(BANDS - 1).collect()
-}
-
-/// For each place, what `map` holds nearest to where `fraction` of `flow` leads.
-fn fetch(map: &Map, flow: &Flow, fraction: f32) -> Map {
-    let nearest = |place: usize, motion: f32, length: usize| {
-        ((place as f32 + 0.5 + motion * fraction) as u32 as usize).min(length - 1)
-    };
-    Plane::from_fn(map.width(), map.height(), |x, y| {
-        let [across, down] = flow.at(x, y);
-        map.at(nearest(x, across, map.width()), nearest(y, down, map.height()))
-    })
 }
 
 /// The amplitude of the finest band against the next one's, given their energies. Ghosting leaves it as it is.

@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 
 use crate::vision::cubic::Cubic;
 use crate::vision::filter::resize;
-use crate::vision::lanes::{LANES, load, ramp, squares};
+use crate::vision::lanes::{LANES, Squares, load, ramp};
 use crate::vision::resize::{Columns, Rows};
 use crate::vision::{Plane, Sample, View, simd::level};
 
@@ -115,7 +115,8 @@ fn pull<S: Simd>(simd: S, flow: &Flow, to: View<u8>) -> Plane<u8> {
             let x = ramp(simd, column) + load_padded(simd, flow.x.data(), row * width + column);
             let y = load_padded(simd, flow.y.data(), row * width + column) + row as f32;
             let ((left, across), (top, down)) = (split(x, to.width()), split(y, to.height()));
-            let rows = squares::<S, u8, 2>(to.data(), to.stride(), (top * to.stride() as u32 + left).cast_signed());
+            let corners = (top * to.stride() as u32 + left).cast_signed();
+            let rows = Squares::<u8, 2>::new(to.data(), to.stride(), corners).by_row();
             let mut mixed = [across; 2];
             for (mixed, pairs) in mixed.iter_mut().zip(&rows) {
                 let pairs = u32x16::from_fn(simd, |lane| u16::from_le_bytes(pairs[lane]).into());
@@ -142,13 +143,19 @@ fn pull_sharp<S: Simd, T: Sample>(simd: S, flow: &Flow, to: &Cubic<T>) -> Plane<
     let [mut across, mut down] = [&flow.x, &flow.y].map(|motion| Rows::new(motion.view(), &columns, height));
     let scale = [width as f32 / flow.width() as f32, height as f32 / flow.height() as f32];
     let mut warped = Vec::with_capacity(width * height + LANES);
+    let mut places = Vec::with_capacity(width.div_ceil(LANES));
     for row in 0..height {
         across.seek(simd, row);
         down.seek(simd, row);
         for column in (0..width).step_by(LANES) {
             let x = ramp(simd, column) + across.vector(simd, column) * scale[0];
-            warped.extend_from_slice(&*to.sample(x, down.vector(simd, column) * scale[1] + row as f32));
+            places.push(to.locate(x, down.vector(simd, column) * scale[1] + row as f32));
         }
+        warped.resize(row * width + places.len() * LANES, 0.0);
+        for (places, values) in places.iter().zip(warped[row * width..].as_chunks_mut().0) {
+            places.read(simd, values);
+        }
+        places.clear();
         warped.truncate((row + 1) * width);
     }
     Plane::from_vec(width, height, warped)

@@ -3,11 +3,13 @@
 mod borrow;
 mod densify;
 mod field;
+mod landings;
 mod patches;
 pub(crate) mod relax;
 mod search;
 
 pub use field::Flow;
+pub(crate) use landings::Landings;
 pub(super) use patches::Patches;
 
 use super::Pyramid;
