@@ -18,6 +18,7 @@ from clips import ROOT, Clip, Clips
 
 TWEENPICK = shlex.quote(str(ROOT / "target/release/tweenpick")) + " --quiet"
 FFMPEG = "ffmpeg -v error -nostdin -y"
+X264 = "-an -c:v libx264 -crf 16 -vsync passthrough out.mp4"
 PYTHON = shlex.quote(sys.executable)
 
 
@@ -55,10 +56,18 @@ def decoding(clip: Clip, encode: str = "") -> str:
     return f"{FFMPEG} {inputs} {'-map 1:v ' + encode if encode else ''} {others} -vsync passthrough -f null -"
 
 
+def weaving(clip: Clip) -> str:
+    """As `decoding`, but x264 gets the source's frames and the first render's inbetweens in turn, as it does from us."""
+    inputs = " ".join(f"-i {path}" for path in clip.quoted())
+    weave = shlex.quote("[1:v]select='mod(n,2)'[odd];[0:v][odd]interleave")
+    others = " ".join(f"-map {index}:v" for index in range(2, len(clip.quoted())))
+    return f"{FFMPEG} {inputs} -filter_complex {weave} {X264} {others} -vsync passthrough -f null -"
+
+
 def rows(clips: Clips, baseline: Path | None) -> Iterator[Row]:
     clip = clips.main
     score, assemble = f"{TWEENPICK} score {clip}", f"{TWEENPICK} assemble -y {clip}"
-    x264 = decoding(clip, "-c:v libx264 -crf 16 -vsync passthrough out.mp4")
+    x264 = decoding(clip, X264)
     if baseline:
         opencv = f"{PYTHON} {shlex.quote(str(baseline.resolve()))} videos {clip}"
         yield Row("`score --metric bda-fmis`", f"{score} --metric bda-fmis", "OpenCV script", opencv)
@@ -68,6 +77,7 @@ def rows(clips: Clips, baseline: Path | None) -> Iterator[Row]:
     yield Row("`align`", f"{TWEENPICK} align {clip}", "decoding", decoding(clip))
     yield Row("`score --report x.html`", f"{score} -y --report out.html", "`score`", score)
     yield Row("`assemble`", f"{assemble} -o out.mp4", "decoding and x264", x264)
+    yield Row("`assemble`", f"{assemble} -o out.mp4", "decoding and x264, woven", weaving(clip))
     library = f"rm -f out.mp4; {shlex.quote(str(ROOT / 'target/release/examples/best_of'))} out.mp4 {clip}"
     yield Row("The same through the library", library, "decoding and x264", x264)
     yield Row("`assemble --fuse`", f"{assemble} --fuse -o out.mp4", "decoding and x264", x264)

@@ -26,7 +26,8 @@ impl Threads {
             return Self {
                 workers: cores,
                 per_decoder: (cores / inputs).clamp(1, 8),
-                encoder: cores,
+                // An encoder's threads wait for each other's rows, so it takes more of them to fill the cores.
+                encoder: cores + cores / 2,
                 turns: Turns::default(),
             };
         };
