@@ -54,10 +54,11 @@ impl<'a> Triplet<'a> {
             |[fine, wider, wanted]| (crispness(fine, wider) / wanted - 1.0).max(0.0),
         );
         // Where steady motion explains both neighbours, an uneven flow is a tear and earns nothing.
-        let disputed = combine(
+        let unsteady = combine(
             [&medium.apart, &medium.weaker, &medium.stronger].map(|map| spread(map, 3)).each_ref(),
-            |[apart, a, c]| (30.0 * apart / (a + c + 10.0)).min(1.0),
+            |[apart, a, c]| apart / (a + c + 10.0),
         );
+        let disputed = combine([&unsteady], |[unsteady]| (30.0 * unsteady).min(1.0));
         let faded = combine([&b.energy[0], &free.weaker, &free.stronger, &free.apart], |[has, a, c, apart]| {
             // Only a blend fades, and only where the neighbours disagree.
             shortfall(has, a, 0.1) * apart / (a + c + 0.1)
@@ -77,7 +78,8 @@ impl<'a> Triplet<'a> {
             [&free.nearer, &free.farther, &straight.nearer, &fine_energy, &medium_energy],
             |[near, far, straight, fine, medium]| (near + 0.5 * far) / (fine + 4.0) + straight / (medium + 4.0),
         );
-        let (doubled, smeared) = (doubled + doubled_coarse, smeared + smeared_coarse);
+        // An uneven flow earns no more than steady motion leaves to explain. Beyond that it is wobble.
+        let (doubled, smeared) = (doubled + doubled_coarse, (smeared + smeared_coarse).max(-mean(&unsteady)));
         Findings {
             stray,
             misplaced,
