@@ -18,22 +18,14 @@ const STEADY: u8 = 6;
 /// From 1 on an overlay's own pixels to 0 elsewhere, given the luma of A and C.
 pub(super) fn find([a, c]: [View<u8>; 2]) -> Map {
     let around = |plane: Plane<u8>, sigma| blur(&filter::halve(plane.view()).view().map(f32::from), sigma);
-    let padded = [a, c].map(|luma| filter::pad(luma, 1, 0));
-    let neighbours: [_; 8] = std::array::from_fn(|index| {
-        let (x, y) = [(0, 1), (2, 1), (1, 0), (1, 2)][index % 4];
-        padded[index / 4].view().crop(x, y, a.width(), a.height())
-    });
-    let slopes = |samples: [u8; 8]| [0, 2, 4, 6].map(|first| i16::from(samples[first + 1]) - i16::from(samples[first]));
+    let ([ax, ay], [cx, cy]) = (slopes(a), slopes(c));
+    let slopes = [&ax, &ay, &cx, &cy].map(Plane::view);
     let strength = |slope: i16| (slope - FAINT_SLOPE).clamp(0, 255) as u8;
-    let kept = combine_views(neighbours, |samples| {
-        let [ax, ay, cx, cy] = slopes(samples);
+    let kept = combine_views(slopes, |[ax, ay, cx, cy]| {
         let shared = |a: i16, c: i16| ((a + c).abs() - (a - c).abs()).max(0) / 2;
         strength(shared(ax, cx) + shared(ay, cy))
     });
-    let all = combine_views(neighbours, |samples| {
-        let [ax, ay, cx, cy] = slopes(samples);
-        strength((ax.abs() + ay.abs()).max(cx.abs() + cy.abs()))
-    });
+    let all = combine_views(slopes, |[ax, ay, cx, cy]| strength((ax.abs() + ay.abs()).max(cx.abs() + cy.abs())));
     let changed = combine_views([a, c], |[a, c]| if a.abs_diff(c) > STEADY { 255 } else { 0 });
     let near = combine([&around(kept, 2.0), &around(all, 2.0), &around(changed, 3.0)], |[kept, all, changed]| {
         rise(kept / (all + 10.0), KEPT_EDGES) * rise(changed / 255.0, CHANGED_PIXELS)
@@ -48,6 +40,15 @@ pub(super) fn find([a, c]: [View<u8>; 2]) -> Map {
     });
     mark_bars(&mut overlay, [a, c]);
     overlay
+}
+
+/// Central differences across and down.
+fn slopes(luma: View<u8>) -> [Plane<i16>; 2] {
+    let padded = filter::pad(luma, 1, 0);
+    [[(0, 1), (2, 1)], [(1, 0), (1, 2)]].map(|sides| {
+        let sides = sides.map(|(x, y)| padded.view().crop(x, y, luma.width(), luma.height()));
+        combine_views(sides, |[before, after]| i16::from(after) - i16::from(before))
+    })
 }
 
 /// Letterbox and pillarbox bars stay put too: the rows and columns at the edges that have the corner's grey throughout.

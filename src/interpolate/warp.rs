@@ -123,10 +123,12 @@ fn draw<S: Simd, T: Sample>(simd: S, warp: &Warp, ends: [&Cubic<T>; 2], fade: [f
             }
             let (mut sum, mut totals) = (zero, [zero; 2]);
             for &Stroke { motion: [u, v], shares } in &strokes {
-                for (end, time) in [-warp.phase, 1.0 - warp.phase].into_iter().enumerate() {
-                    let (x, y) = (ramp(simd, x) + u * time, v * time + y as f32);
-                    let weight = shares[end] * (holds([width, height], x, y) + 1e-3);
-                    sum += ends[end].sample(x, y) * weight;
+                let (x, y) = (ramp(simd, x), y as f32);
+                let (back, on) = (-warp.phase, 1.0 - warp.phase);
+                let places = [[x + u * back, v * back + y], [x + u * on, v * on + y]];
+                for (end, samples) in Cubic::sample_both(ends, places).into_iter().enumerate() {
+                    let weight = shares[end] * (holds([width, height], places[end][0], places[end][1]) + 1e-3);
+                    sum += samples * weight;
                     totals[end] += weight;
                 }
             }

@@ -35,15 +35,19 @@ impl<T: Sample> Cubic<T> {
         i32x16::from_fn(simd, |lane| Into::<u32>::into(samples[lane]) as i32).to_float()
     }
 
-    /// The plane at any positions, rounded to 1/[`STEPS`] of a pixel. Outside it its edge continues.
+    /// Two planes, each at its own positions.
     #[inline(always)]
-    pub fn sample<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> f32x16<S> {
-        let mut values = [0.0; LANES];
-        self.locate(x, y).read(x.token(), &mut values);
-        values.simd_into(x.token())
+    pub fn sample_both<S: Simd>([one, other]: [&Self; 2], [[x, y], [u, v]]: [[f32x16<S>; 2]; 2]) -> [f32x16<S>; 2] {
+        let (simd, places, mut values) = (x.token(), [one.locate(x, y), other.locate(u, v)], [[0.0; LANES]; 2]);
+        for (places, values) in places.iter().zip(&mut values) {
+            places.read(simd, values);
+        }
+        [values[0].simd_into(simd), values[1].simd_into(simd)]
     }
 
-    /// The first half of [`sample`](Self::sample). Doing it for a whole row before the second keeps the processor busy.
+    /// Any positions, rounded to 1/[`STEPS`] of a pixel. Outside the plane its edge continues.
+    ///
+    /// Reading is a step of its own, since locating many before reading any keeps the processor busier.
     #[inline(always)]
     pub fn locate<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> Places<'_, T> {
         let stride = self.padded.width();

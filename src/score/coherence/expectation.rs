@@ -38,7 +38,9 @@ impl Expectation {
         let bands = [0, 1].map(|band| [0, 1].map(|end| ends[end].warped(band, &flows[end])));
 
         let flows = flows.map(|flow| at_every_band(flow).pop().expect("there are bands"));
-        let landings = flows.each_ref().map(|flow| Landings::new(flow, 1.0));
+        // A picture too small to halve has its flow at full size.
+        let cells = &ends[0].corners;
+        let landings = flows.each_ref().map(|flow| Landings::new(&flow.resized(cells.width(), cells.height()), 1.0));
         let regional = |map: fn(&Bands) -> &Map| [0, 1].map(|end| spread(&landings[end].fetch(map(ends[end])), REGION));
         let [in_a, in_c] = regional(|bands| &bands.energy[0]);
         let fine_energy = combine([&in_a, &in_c], |[a, c]| a.min(c));
