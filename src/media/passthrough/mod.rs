@@ -104,6 +104,10 @@ impl Passthrough {
                     .into_iter()
                     .chain(subtitles::stand_ins(id).iter().map(|&id| Route::Convert(id)))
                     .collect(),
+                // Newer FFmpeg can put raw sound in MP4, but few players read it.
+                Medium::AVMEDIA_TYPE_AUDIO if pcm::is_plain(id) && format == Format::Mp4 => {
+                    vec![Route::Convert(Id::ALAC), Route::Copy]
+                }
                 Medium::AVMEDIA_TYPE_AUDIO if pcm::is_plain(id) => vec![Route::Copy, Route::Convert(Id::ALAC)],
                 _ => vec![Route::Copy],
             };
