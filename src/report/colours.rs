@@ -64,7 +64,12 @@ fn convert(picture: Picture, map: impl Fn([f32; 3]) -> [f32; 3]) -> [Plane<u8>; 
         if chroma_row.replace(row) != Some(row) {
             for (wide, plane) in chroma.iter_mut().zip(picture.chroma) {
                 let narrow = plane.row(row);
-                wide.iter_mut().zip(&columns).for_each(|(sample, &column)| *sample = narrow[column]);
+                if width == 2 * narrow.len() {
+                    // The usual case, which vectorises.
+                    wide.as_chunks_mut().0.iter_mut().zip(narrow).for_each(|(pair, &sample)| *pair = [sample; 2]);
+                } else {
+                    wide.iter_mut().zip(&columns).for_each(|(sample, &column)| *sample = narrow[column]);
+                }
             }
         }
         fearless_simd::dispatch!(crate::vision::simd::level(), _simd => {
