@@ -61,3 +61,11 @@ pub(crate) fn clock(seconds: f64) -> String {
     let millis = (seconds.max(0.0) * 1000.0).round() as u64;
     format!("{}:{:02}:{:02}.{:03}", millis / 3_600_000, millis / 60_000 % 60, millis / 1000 % 60, millis % 1000)
 }
+
+/// Gives channels that are only counted the usual layout for their number.
+fn name_channels(layout: &mut ffmpeg_next::ffi::AVChannelLayout) {
+    if layout.order == ffmpeg_next::ffi::AVChannelOrder::AV_CHANNEL_ORDER_UNSPEC && layout.nb_channels > 0 {
+        // SAFETY: the layout is live, and an unspecified one owns no memory.
+        unsafe { ffmpeg_next::ffi::av_channel_layout_default(layout, layout.nb_channels) }
+    }
+}

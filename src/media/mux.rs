@@ -63,12 +63,8 @@ impl OutputFile {
             // Tags belong to the container that they came from.
             (*stream.codecpar).codec_tag = 0;
             // Matroska stores only the number of channels. MP4 needs their layout, and says so only at the very end.
-            let layout = &mut (*stream.codecpar).ch_layout;
-            if self.format == Format::Mp4
-                && layout.order == ffi::AVChannelOrder::AV_CHANNEL_ORDER_UNSPEC
-                && layout.nb_channels > 0
-            {
-                ffi::av_channel_layout_default(layout, layout.nb_channels);
+            if self.format == Format::Mp4 {
+                super::name_channels(&mut (*stream.codecpar).ch_layout);
             }
             stream.time_base = time_base;
             stream

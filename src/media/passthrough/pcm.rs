@@ -7,7 +7,7 @@ use ffmpeg_next::{Packet, Rational, Rescale, encoder, ffi};
 use super::{Converter, open_codec};
 use crate::media::demux::parameters;
 use crate::media::encoder::receive_packets;
-use crate::media::{check, log};
+use crate::media::{check, log, name_channels};
 
 /// A sample's width in bytes and whether it is big-endian.
 fn sample_form(id: Id) -> Option<(usize, bool)> {
@@ -50,13 +50,8 @@ impl ToAlac {
             context.sample_rate = sound.sample_rate;
             context.time_base = ffi::AVRational { num: 1, den: sound.sample_rate };
             // SAFETY: both layouts are live.
-            unsafe {
-                if sound.ch_layout.order == ffi::AVChannelOrder::AV_CHANNEL_ORDER_UNSPEC {
-                    ffi::av_channel_layout_default(&mut context.ch_layout, sound.ch_layout.nb_channels);
-                } else {
-                    ffi::av_channel_layout_copy(&mut context.ch_layout, &sound.ch_layout);
-                }
-            }
+            unsafe { ffi::av_channel_layout_copy(&mut context.ch_layout, &sound.ch_layout) };
+            name_channels(&mut context.ch_layout);
         })?;
         let channels = sound.ch_layout.nb_channels as usize;
         Ok(Self {
