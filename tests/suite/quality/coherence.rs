@@ -51,7 +51,7 @@ fn a_blend_loses() {
 #[test]
 fn tears_and_wobble_lose() {
     each_step_loses("tear", &[2, 6, 20], |_, truth, shift| torn(truth, shift));
-    each_step_loses("wobble", &[0.5, 1.0, 2.0, 4.0], |_, truth, reach| wobbly(truth, reach));
+    each_step_loses("wobble", &[0.5, 1.0, 1.5, 2.0, 4.0], |_, truth, reach| wobbly(truth, reach));
 }
 
 #[test]
