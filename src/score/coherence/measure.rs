@@ -53,11 +53,11 @@ impl<'a> Triplet<'a> {
             [&spread(&b.energy[0], REGION), &spread(&b.energy[1], REGION), &self.expected.crispness],
             |[fine, wider, wanted]| (crispness(fine, wider) / wanted - 1.0).max(0.0),
         );
-        // Where steady motion explains both neighbours, an uneven flow is a tear and earns nothing.
         let unsteady = combine(
             [&medium.apart, &medium.weaker, &medium.stronger].map(|map| spread(map, 3)).each_ref(),
             |[apart, a, c]| apart / (a + c + 10.0),
         );
+        // Where steady motion explains both neighbours, an uneven flow is a tear and earns nothing.
         let disputed = combine([&unsteady], |[unsteady]| (30.0 * unsteady).min(1.0));
         let faded = combine([&b.energy[0], &free.weaker, &free.stronger, &free.apart], |[has, a, c, apart]| {
             // Only a blend fades, and only where the neighbours disagree.
